@@ -27,11 +27,10 @@ public final class BodyValidator {
     }
     int binCount = RecordBody.binCount(buffer, body);
     int bin = RecordBody.firstBin(buffer, body);
-    boolean promisesSortedMaps = RecordBody.hasSortedMaps(buffer, body);
     names.clear();
     for (int i = 0; i < binCount; i++, bin = Op.next(buffer, bin)) {
       if (!isValidBin(buffer, bin, end)
-          || (promisesSortedMaps && values.metUnsortedMap())
+          || values.metUnsortedMap()
           || (binCount > 1 && !names.add(BinName.of(buffer, bin)))) {
         return false;
       }

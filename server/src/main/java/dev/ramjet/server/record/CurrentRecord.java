@@ -71,10 +71,6 @@ public final class CurrentRecord {
     return exists && !damaged;
   }
 
-  boolean hasSortedMaps() {
-    return RecordBody.hasSortedMaps(bodyBuffer, bodyOffset);
-  }
-
   int generation() {
     return generation;
   }

@@ -99,12 +99,6 @@ final class OpRunner implements AutoCloseable {
     ByteBuf body = record.bodyBuffer();
     for (int bin = record.firstBin(); bin < record.bodyEnd(); bin = Op.next(body, bin)) {
       bins.put(body, bin);
-      if (!record.hasSortedMaps()
-          && bins.valueOf(bins.find(body, bin)) instanceof Value.Bytes value
-          && value.isCollection()) {
-        space.beginOp();
-        store(body, bin, value);
-      }
     }
   }
 

@@ -13,14 +13,12 @@ import io.netty.buffer.ByteBuf;
  *
  * <p>The key is the user key as it was sent, type byte first. Each bin is the {@link Op} that
  * answers a read of it, so a get of all bins is one copy. Storage checksums a body, so the readers
- * here trust one whose version they know. In version 2 the keys of every map ascend; version 1 kept
- * unordered maps as they were sent.
+ * here trust one whose version they know. The keys of every map ascend.
  */
 final class RecordBody {
   static final int HEADER_BYTES = 3;
 
-  private static final int VERSION = 2;
-  private static final int VERSION_WITH_UNSORTED_MAPS = 1;
+  private static final int VERSION = 1;
   private static final int HAS_KEY = 0x01;
   private static final int BIN_COUNT_OFFSET = 1;
   private static final int KEY_OFFSET = HEADER_BYTES + Integer.BYTES;
@@ -28,13 +26,7 @@ final class RecordBody {
   private RecordBody() {}
 
   static boolean hasKnownVersion(ByteBuf buffer, int body, int length) {
-    return length >= HEADER_BYTES
-        && (hasSortedMaps(buffer, body)
-            || buffer.getUnsignedByte(body) >> 1 == VERSION_WITH_UNSORTED_MAPS);
-  }
-
-  static boolean hasSortedMaps(ByteBuf buffer, int body) {
-    return buffer.getUnsignedByte(body) >> 1 == VERSION;
+    return length >= HEADER_BYTES && buffer.getUnsignedByte(body) >> 1 == VERSION;
   }
 
   static int binCount(ByteBuf buffer, int body) {

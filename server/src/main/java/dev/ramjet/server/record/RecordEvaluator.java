@@ -212,7 +212,7 @@ public final class RecordEvaluator implements AutoCloseable {
     generation = record == null ? 1 : record.generation() % MAX_GENERATION + 1;
     CurrentRecord readable = record == null || record.isDamaged() ? null : record;
     CurrentRecord merged = request.has(CREATE_OR_REPLACE | REPLACE_ONLY) ? null : readable;
-    if (isPutOfOneBin(request) && (merged == null || merged.hasSortedMaps())) {
+    if (isPutOfOneBin(request)) {
       return merged == null
           ? builder.fromOneBin(request, readable)
           : builder.mergeOneBin(request, merged);

@@ -26,7 +26,6 @@ import static dev.ramjet.server.record.TestRequest.flagged;
 import static dev.ramjet.server.record.TestRequest.operate;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.ramjet.protocol.Op;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.Ttl;
@@ -71,26 +70,23 @@ class RecordEvaluatorTest {
     record
         .current
         .present(1, VoidTime.NEVER, 0)
-        .withBody(Unpooled.wrappedBuffer(new byte[] {6, 0, 0}), 0, 3);
+        .withBody(Unpooled.wrappedBuffer(new byte[] {4, 0, 0}), 0, 3);
     assertThat(codeOf(GET.inSet(""))).isEqualTo(SERVER_ERROR);
   }
 
   @Test
-  void theUnsortedMapsOfAFirstVersionBodyAreSortedWhenItIsNextUsed() {
+  void aBodyFromOutsideMustHaveItsMapsSortedAndIsKeptAsItIs() {
     String bin = "0000000a011300016d";
-    ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump("020001" + bin + "8202000100"));
-    record.current.present(1, VoidTime.NEVER, 0).withBody(body, 0, body.writerIndex());
-    TestOp indexOfKeyTwo = TestOp.packed(Op.COLLECTION_READ, "m", "93610102");
+    ByteBuf unsorted =
+        Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump("020001" + bin + "8202000100"));
+    ByteBuf body = Unpooled.wrappedBuffer(ByteBufUtil.decodeHexDump("020001" + bin + "8201000200"));
 
-    assertThat(record.send(operate(indexOfKeyTwo).inSet("")).results())
-        .extracting(TestOp::value)
-        .containsExactly(1L);
+    assertThat(new BodyValidator().isValid(unsorted, 0, unsorted.writerIndex())).isFalse();
     assertThat(new BodyValidator().isValid(body, 0, body.writerIndex())).isTrue();
-    assertThat(new BodyValidator().isValid(body.copy().setByte(0, 4), 0, body.writerIndex()))
-        .isFalse();
+    record.current.present(1, VoidTime.NEVER, 0).withBody(body, 0, body.writerIndex());
     record.send(PUT.inSet(""));
     assertThat(ByteBufUtil.hexDump(record.evaluator.body()))
-        .startsWith("040002" + bin + "8201000200");
+        .startsWith("020002" + bin + "8201000200");
   }
 
   static Stream<TestRequest> contradictions() {
