@@ -53,12 +53,12 @@ class RecordEvaluatorTest {
   void theStoredBodyHasAFixedLayout() {
     record.send(PUT);
     assertThat(ByteBufUtil.hexDump(record.evaluator.body()))
-        .isEqualTo("04" + "0001" + "0000000d01010001610000000000000001");
+        .isEqualTo("02" + "0001" + "0000000d01010001610000000000000001");
 
     record.send(operate(write("bc", "x")).withKey("k"));
     assertThat(ByteBufUtil.hexDump(record.evaluator.body()))
         .isEqualTo(
-            "05"
+            "03"
                 + "0002"
                 + "00000002036b"
                 + "0000000d01010001610000000000000001"
