@@ -1,5 +1,7 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.ScanWriter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ramjet.client.cluster.Cluster;
@@ -179,15 +181,7 @@ final class Scan implements Spliterator<StoredRecord> {
   private byte[] request(List<ScanRequest.Partition> partitions) {
     ByteBuf out = Ops.newBuffer(0);
     Ops bins = options.selection.bins;
-    ScanRequest.write(
-        out,
-        cursor.namespace().getBytes(UTF_8),
-        cursor.set().getBytes(UTF_8),
-        partitions,
-        options.selection.flags & MessageFlags.NO_BIN_DATA,
-        options.recordsPerSecond,
-        bins.count());
-    bins.writeTo(out);
+    ScanWriter.reading(out, cursor.namespace().getBytes(UTF_8), cursor.set().getBytes(UTF_8), options.selection.flags & MessageFlags.NO_BIN_DATA).rate(options.recordsPerSecond).partitions(partitions).finish(bins.count());bins.writeTo(out);
     return ByteBufUtil.getBytes(out);
   }
 

@@ -18,11 +18,12 @@ public final class Field {
   static final int DIGEST = 4;
   static final int TRANSACTION_ID = 5;
   static final int TRANSACTION_DEADLINE = 6;
+  static final int TASK_ID = 7;
   static final int RECORDS_PER_SECOND = 10;
   static final int PARTITION_IDS = 11;
   static final int RESUME_DIGESTS = 12;
   static final int MAX_RECORDS = 13;
-  static final int RESUME_INDEX_VALUES = 15;
+  static final int INDEX_VALUES = 15;
   static final int INDEX_NAME = 21;
   static final int INDEX_RANGE = 22;
   static final int INDEX_CONTEXT = 23;
@@ -35,6 +36,9 @@ public final class Field {
   static final int QUERY_BIN_LIST = 40;
   static final int BATCH = 41;
   static final int FILTER = 43;
+
+  /** Ramjet's own. */
+  static final int KEY_RANGE = 0xF0;
 
   private static final int TYPE_OFFSET = 4;
   private static final int DATA_OFFSET = 5;
@@ -82,6 +86,11 @@ public final class Field {
   /** Appends a digest field from the parts that {@link Digest} describes. */
   public static void writeDigest(ByteBuf out, long first, long second, int third) {
     Digest.write(writeHeader(out, DIGEST, Digest.BYTES), first, second, third);
+  }
+
+  /** Appends where a query's record stands in its index, which the client resumes from. */
+  public static void writeIndexValue(ByteBuf out, long value) {
+    writeHeader(out, INDEX_VALUES, Long.BYTES).writeLongLE(value);
   }
 
   static ByteBuf writeHeader(ByteBuf out, int type, int dataLength) {

@@ -92,6 +92,14 @@ public final class ReplyView {
         : Digest.read(buffer, Field.dataOffset(field));
   }
 
+  /** Where a query's record stands in its index; zero in any other message. */
+  public long indexValue() {
+    int field = findField(Field.INDEX_VALUES);
+    return field < 0 || Field.dataLength(buffer, field) != Long.BYTES
+        ? 0
+        : buffer.getLongLE(Field.dataOffset(field));
+  }
+
   private byte[] copy(int offset, int length) {
     return length == 0 ? NO_BYTES : ByteBufUtil.getBytes(buffer, offset, length);
   }

@@ -41,7 +41,8 @@ public final class Request {
       Refusal.invalid("a filter is empty, or longer than " + MAX_EXPRESSION_BYTES + " bytes");
   private static final Refusal TRANSACTIONS = Refusal.unsupported("multi-record transactions");
   private static final Refusal FUNCTIONS = Refusal.unsupported("user-defined functions");
-  private static final Refusal INDEX_QUERIES = Refusal.unsupported("secondary index queries");
+  private static final Refusal NEWER_QUERIES =
+      Refusal.unsupported("queries by index name or expression");
   private static final Refusal STRING_OPS = Refusal.unsupported("string ops");
 
   private ByteBuf buffer = Unpooled.EMPTY_BUFFER;
@@ -63,6 +64,7 @@ public final class Request {
   private int firstOp;
   private int opCount;
   private int opsBytes;
+  private boolean hasRange;
   private boolean isBatchRow;
   private int rowIndex;
 
@@ -116,6 +118,7 @@ public final class Request {
     userKeyOffset = userKeyLength = 0;
     filterOffset = filterLength = 0;
     digestOffset = 0;
+    hasRange = false;
   }
 
   /**
@@ -179,6 +182,7 @@ public final class Request {
         digestOffset = offset;
         refuse(length == Digest.BYTES ? null : BAD_DIGEST);
       }
+      case Field.INDEX_RANGE -> hasRange = true;
       default -> refuse(unsupportedFeatureOf(type));
     }
   }
@@ -197,14 +201,7 @@ public final class Request {
     return switch (fieldType) {
       case Field.RECORD_VERSION, Field.TRANSACTION_ID, Field.TRANSACTION_DEADLINE -> TRANSACTIONS;
       case Field.UDF_MODULE, Field.UDF_FUNCTION, Field.UDF_ARGUMENTS, Field.UDF_KIND -> FUNCTIONS;
-      case Field.RESUME_INDEX_VALUES,
-          Field.INDEX_NAME,
-          Field.INDEX_RANGE,
-          Field.INDEX_CONTEXT,
-          Field.INDEX_EXPRESSION,
-          Field.INDEX_COLLECTION_TYPE,
-          Field.QUERY_BIN_LIST ->
-          INDEX_QUERIES;
+      case Field.INDEX_NAME, Field.INDEX_EXPRESSION, Field.QUERY_BIN_LIST -> NEWER_QUERIES;
       default -> null;
     };
   }
@@ -226,7 +223,9 @@ public final class Request {
 
   /** The verdict on anything but a batch's outer message, whose rows name their own namespaces. */
   @Nullable Refusal refusalOfOneNamespace() {
-    return refusal == null && namespaceLength == 0 ? NO_NAMESPACE : refusal;
+    refuse(namespaceLength == 0 ? NO_NAMESPACE : null);
+    refuse(hasRange ? IndexRange.check(this) : null);
+    return refusal;
   }
 
   /** Becomes a row that has its own index and digest, and all else from an already parsed one. */
@@ -248,6 +247,7 @@ public final class Request {
     firstOp = parsed.firstOp;
     opCount = parsed.opCount;
     opsBytes = parsed.opsBytes;
+    hasRange = parsed.hasRange;
     isBatchRow = true;
     this.rowIndex = rowIndex;
     this.digestOffset = digestOffset;
@@ -288,6 +288,19 @@ public final class Request {
       }
     }
     return -1;
+  }
+
+  /** The data of the first field of a type, if there is one. */
+  @Nullable ByteBuf fieldData(int type) {
+    int field = findField(type);
+    return field < 0
+        ? null
+        : buffer.slice(Field.dataOffset(field), Field.dataLength(buffer, field));
+  }
+
+  /** Whether it has an {@link IndexRange}. On one record, that is a further filter. */
+  public boolean hasRange() {
+    return hasRange;
   }
 
   public ByteBuf buffer() {

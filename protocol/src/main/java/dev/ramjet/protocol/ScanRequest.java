@@ -4,17 +4,33 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a scan asks for. Immutable, and independent of the buffer that it was read from. */
+/**
+ * What a scan, a query, an ordered scan or a background job asks for. Immutable, and independent of
+ * the buffer that it was read from.
+ */
 public final class ScanRequest {
-  /** A partition to read: from its start, or after the last record that the client received. */
-  public record Partition(int id, @Nullable Digest resumeAfter) {}
+  /**
+   * A partition to read: from its start, or after the last record that the client received.
+   *
+   * @param resumeValue in a query, the index value that came with that record
+   */
+  public record Partition(int id, @Nullable Digest resumeAfter, long resumeValue) {
+    public Partition(int id, @Nullable Digest resumeAfter) {
+      this(id, resumeAfter, 0);
+    }
+  }
 
-  private static final Refusal BACKGROUND_JOBS = Refusal.unsupported("background jobs");
+  private static final Refusal BAD_JOB = Refusal.invalid("a background job needs an id and ops");
+  private static final Refusal TWO_RANGES =
+      Refusal.invalid("a range of keys needs a set, and goes with no other range or job");
   private static final Refusal WITHOUT_PARTITIONS =
       Refusal.unsupported("scans that name no partitions");
   private static final Refusal BAD_FIELD = Refusal.invalid("a scan field has the wrong size");
@@ -23,9 +39,17 @@ public final class ScanRequest {
   private static final Refusal NOT_A_NAMED_READ =
       Refusal.invalid("a scan has an op that is not a read of a named bin");
 
+  private static final List<Partition> FRESH =
+      IntStream.range(0, Partitions.COUNT).mapToObj(id -> new Partition(id, null)).toList();
+
   private final byte[] namespace;
   private final byte[] set;
   private final List<Partition> partitions;
+  private final @Nullable IndexRange range;
+  private final @Nullable KeyRange keys;
+  private final boolean isJob;
+  private final long taskId;
+  private final int ttl;
   private final long maxRecords;
   private final long recordsPerSecond;
   private final boolean wantsNoBins;
@@ -39,113 +63,93 @@ public final class ScanRequest {
     ByteBuf buffer = request.buffer();
     namespace = ByteBufUtil.getBytes(buffer, request.namespaceOffset(), request.namespaceLength());
     set = ByteBufUtil.getBytes(buffer, request.setOffset(), request.setLength());
-    partitions = List.copyOf(readPartitions(request));
-    int limit = request.findField(Field.MAX_RECORDS);
-    long sentLimit = limit < 0 ? 0 : buffer.getLong(Field.dataOffset(limit));
+    partitions = Collections.unmodifiableList(readPartitions(request));
+    range = IndexRange.of(request);
+    keys = KeyRange.of(request);
+    isJob = request.has(MessageFlags.WRITE);
+    ByteBuf task = request.fieldData(Field.TASK_ID);
+    taskId = task == null ? 0 : task.readLong();
+    ttl = request.ttl();
+    ByteBuf limit = request.fieldData(Field.MAX_RECORDS);
+    long sentLimit = limit == null || isJob ? 0 : limit.readLong();
     maxRecords = sentLimit > 0 ? sentLimit : Long.MAX_VALUE;
-    int rate = request.findField(Field.RECORDS_PER_SECOND);
-    recordsPerSecond = rate < 0 ? 0 : buffer.getUnsignedInt(Field.dataOffset(rate));
-    wantsNoBins = request.has(MessageFlags.NO_BIN_DATA);
+    ByteBuf rate = request.fieldData(Field.RECORDS_PER_SECOND);
+    recordsPerSecond = rate == null ? 0 : rate.readUnsignedInt();
+    wantsNoBins = isJob || request.has(MessageFlags.NO_BIN_DATA);
     filter = ByteBufUtil.getBytes(buffer, request.filterOffset(), request.filterLength());
     ops = ByteBufUtil.getBytes(buffer, request.firstOp(), request.opsBytes());
     opCount = request.opCount();
-    for (int i = 0, op = request.firstOp(); i < request.opCount(); i++, op = Op.next(buffer, op)) {
+    for (int i = 0, op = request.firstOp(); !isJob && i < opCount; i++, op = Op.next(buffer, op)) {
       wantedBins.add(BinName.of(buffer, op));
     }
   }
 
   /**
-   * Appends a scan's header and fields. The caller appends a read for each wanted bin.
-   *
-   * @param flags {@link MessageFlags#NO_BIN_DATA}, or none
+   * Appends a request for the same records and bins, for a node that is told the partitions apart.
    */
-  public static void write(
-      ByteBuf out,
-      byte[] namespace,
-      byte[] set,
-      List<Partition> partitions,
-      int flags,
-      int recordsPerSecond,
-      int binCount) {
-    write(out, namespace, set, partitions, flags, recordsPerSecond, binCount, new byte[0]);
-  }
-
-  private static void write(
-      ByteBuf out,
-      byte[] namespace,
-      byte[] set,
-      List<Partition> partitions,
-      int flags,
-      int recordsPerSecond,
-      int binCount,
-      byte[] filter) {
-    int allFlags = flags | MessageFlags.READ | MessageFlags.PARTITION_DONE;
-    List<Partition> fresh = partitions.stream().filter(p -> p.resumeAfter() == null).toList();
-    int resumed = partitions.size() - fresh.size();
-    // Aerospike refuses either list of partitions if it is empty.
-    int fieldCount =
-        3 + (fresh.isEmpty() ? 0 : 1) + (resumed == 0 ? 0 : 1) + (filter.length == 0 ? 0 : 1);
-    MessageHeader.writeRequest(out, allFlags, 0, 0, fieldCount, binCount);
-    if (filter.length > 0) {
-      Field.write(out, Field.FILTER, filter);
-    }
-    Field.write(out, Field.NAMESPACE, namespace);
-    Field.write(out, Field.SET, set);
-    Field.writeHeader(out, Field.RECORDS_PER_SECOND, Integer.BYTES).writeInt(recordsPerSecond);
-    if (!fresh.isEmpty()) {
-      Field.writeHeader(out, Field.PARTITION_IDS, fresh.size() * Short.BYTES);
-      fresh.forEach(partition -> out.writeShortLE(partition.id()));
-    }
-    if (resumed > 0) {
-      Field.writeHeader(out, Field.RESUME_DIGESTS, resumed * Digest.BYTES);
-    }
-    for (Partition partition : partitions) {
-      Digest last = partition.resumeAfter();
-      if (last != null) {
-        Digest.write(out, last.first(), last.second(), last.third());
-      }
-    }
-  }
-
-  /** Appends a scan of the same set, filter and bins, for one of its partitions. */
   public void writeSelection(ByteBuf out) {
-    write(
-        out,
-        namespace,
-        set,
-        partitions.subList(0, 1),
-        wantsNoBins ? MessageFlags.NO_BIN_DATA : 0,
-        0,
-        opCount,
-        filter);
+    ScanWriter writer =
+        ScanWriter.reading(out, namespace, set, wantsNoBins ? MessageFlags.NO_BIN_DATA : 0)
+            .filter(filter)
+            .where(range);
+    (keys == null ? writer.partitions(List.of(new Partition(0, null))) : writer.keys(keys))
+        .finish(isJob ? 0 : opCount);
+    out.writeBytes(ops, 0, isJob ? 0 : ops.length);
+  }
+
+  /** Appends a job's write to one record, which has to match still when it is written. */
+  public void writeUpdate(ByteBuf out, byte[] setOfRecord, Digest key) {
+    ScanWriter.update(out, namespace, setOfRecord, ttl, key)
+        .filter(filter)
+        .where(range)
+        .finish(opCount);
     out.writeBytes(ops);
   }
 
   static @Nullable Refusal check(Request request) {
-    if (request.has(MessageFlags.WRITE)) {
-      return BACKGROUND_JOBS;
+    if (!isAbsentOrSized(request, Field.MAX_RECORDS, Long.BYTES)
+        || !isAbsentOrSized(request, Field.TASK_ID, Long.BYTES)
+        || !isAbsentOrSized(request, Field.RECORDS_PER_SECOND, Integer.BYTES)) {
+      return BAD_FIELD;
     }
+    boolean isJob = request.has(MessageFlags.WRITE);
+    boolean isOrdered = request.findField(Field.KEY_RANGE) >= 0;
+    if (isOrdered && (isJob || request.hasRange() || request.setLength() == 0)) {
+      return TWO_RANGES;
+    }
+    Refusal refusal = checkPartitions(request, isJob || isOrdered);
+    if (refusal == null && isOrdered) {
+      refusal = KeyRange.check(request);
+    }
+    return refusal != null ? refusal : isJob ? checkJob(request) : checkOps(request);
+  }
+
+  private static @Nullable Refusal checkJob(Request request) {
+    return request.findField(Field.TASK_ID) < 0 || request.opCount() == 0 ? BAD_JOB : null;
+  }
+
+  private static @Nullable Refusal checkPartitions(Request request, boolean needsNone) {
     int idBytes = dataLength(request, Field.PARTITION_IDS);
     int digestBytes = dataLength(request, Field.RESUME_DIGESTS);
-    if (!request.has(MessageFlags.PARTITION_DONE) || idBytes + digestBytes == 0) {
+    if (!needsNone && (!request.has(MessageFlags.PARTITION_DONE) || idBytes + digestBytes == 0)) {
       return WITHOUT_PARTITIONS;
     }
     if (idBytes % Short.BYTES != 0
         || digestBytes % Digest.BYTES != 0
-        || !isAbsentOrSized(request, Field.MAX_RECORDS, Long.BYTES)
-        || !isAbsentOrSized(request, Field.RECORDS_PER_SECOND, Integer.BYTES)) {
+        || !isAbsentOrSized(request, Field.INDEX_VALUES, digestBytes / Digest.BYTES * Long.BYTES)) {
       return BAD_FIELD;
     }
     if (idBytes / Short.BYTES + digestBytes / Digest.BYTES > Partitions.COUNT) {
       return BAD_PARTITION;
     }
-    Set<Integer> seen = new HashSet<>();
+    BitSet seen = new BitSet(Partitions.COUNT);
     for (Partition partition : readPartitions(request)) {
-      if (partition.id() >= Partitions.COUNT || !seen.add(partition.id())) {
+      if (partition.id() >= Partitions.COUNT || seen.get(partition.id())) {
         return BAD_PARTITION;
       }
+      seen.set(partition.id());
     }
-    return checkOps(request);
+    return null;
   }
 
   private static @Nullable Refusal checkOps(Request request) {
@@ -174,17 +178,21 @@ public final class ScanRequest {
     List<Partition> partitions = new ArrayList<>();
     int digests = request.findField(Field.RESUME_DIGESTS);
     if (digests >= 0) {
+      ByteBuf values = request.fieldData(Field.INDEX_VALUES);
       int end = Field.next(buffer, digests);
       for (int at = Field.dataOffset(digests); at < end; at += Digest.BYTES) {
         Digest digest = Digest.read(buffer, at);
-        partitions.add(new Partition(Partitions.of(digest.first()), digest));
+        partitions.add(
+            new Partition(
+                Partitions.of(digest.first()), digest, values == null ? 0 : values.readLongLE()));
       }
     }
     int ids = request.findField(Field.PARTITION_IDS);
     if (ids >= 0) {
       int end = Field.next(buffer, ids);
       for (int at = Field.dataOffset(ids); at < end; at += Short.BYTES) {
-        partitions.add(new Partition(buffer.getUnsignedShortLE(at), null));
+        int id = buffer.getUnsignedShortLE(at);
+        partitions.add(id < Partitions.COUNT ? FRESH.get(id) : new Partition(id, null));
       }
     }
     return partitions;
@@ -208,7 +216,25 @@ public final class ScanRequest {
     return filter.length;
   }
 
-  /** At least one, and none twice. Those to resume come first. */
+  public @Nullable IndexRange range() {
+    return range;
+  }
+
+  /** Null unless it is an ordered scan. */
+  public @Nullable KeyRange keys() {
+    return keys;
+  }
+
+  public boolean isJob() {
+    return isJob;
+  }
+
+  /** The number that the client has given it. */
+  public long taskId() {
+    return taskId;
+  }
+
+  /** None twice, and those to resume first. A job or an ordered scan needs none. */
   public List<Partition> partitions() {
     return partitions;
   }

@@ -54,7 +54,7 @@ class CapturedTrafficTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"udf-apply,RECORD", "query-page-1,SCAN", "query-background,SCAN"})
+  @CsvSource({"udf-apply,RECORD"})
   void whatIsNotBuiltIsUnsupported(String name, Request.Kind kind) {
     assertThat(parse(name).code()).isEqualTo(ResultCode.UNSUPPORTED_FEATURE);
     assertThat(request.kind()).isEqualTo(kind);

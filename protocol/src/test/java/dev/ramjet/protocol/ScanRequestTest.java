@@ -15,7 +15,10 @@ class ScanRequestTest {
 
   private static List<Integer> fieldsOf(ScanRequest.Partition... partitions) {
     ByteBuf out = Unpooled.buffer();
-    ScanRequest.write(out, new byte[] {'n'}, new byte[0], List.of(partitions), 0, 0, 0);
+    ScanWriter.reading(out, new byte[] {'n'}, new byte[0], 0)
+        .rate(0)
+        .partitions(List.of(partitions))
+        .finish(0);
     List<Integer> types = new ArrayList<>();
     for (int at = MessageHeader.BYTES; at < out.writerIndex(); at = Field.next(out, at)) {
       types.add(Field.type(out, at));

@@ -3,7 +3,6 @@ package dev.ramjet.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.LocalNode;
-import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Outlook;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.client.ClientPort;
@@ -23,6 +22,8 @@ import dev.ramjet.server.http.HttpPort;
 import dev.ramjet.server.http.Pages;
 import dev.ramjet.server.info.InfoCommands;
 import dev.ramjet.server.membership.Alone;
+import dev.ramjet.server.membership.CatalogFile;
+import dev.ramjet.server.membership.EarlierCatalog;
 import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.monitor.Monitor;
@@ -184,12 +185,16 @@ public final class Node implements AutoCloseable {
   }
 
   private void serveAlone(Namespace.Home home) throws StartupException {
-    ClusterMap map = ClusterMap.alone(profile(home, config.listen(), config.fabric()));
+    Profile profile = profile(home, config.listen(), config.fabric());
+    Alone alone =
+        step(
+            "cannot start",
+            () -> new Alone(profile, new CatalogFile(config.dataDir()), shards::runBlocking));
     shards.onEach(shard -> {
-      namespaces.forEach(namespace -> namespace.on(shard).onMap(map));
+      namespaces.forEach(namespace -> namespace.on(shard).onMap(alone.map()));
       return shard;
     });
-    serveClients(home, new Alone(map));
+    serveClients(home, alone);
   }
 
   private void join(Namespace.Home home) throws StartupException {
@@ -221,7 +226,14 @@ public final class Node implements AutoCloseable {
     serveClients(home, control);
     Channel fabricSocket = bind(home.fabric().prepare(this::acceptPeer), config.fabric(), "fabric");
     bind(control.prepare(), config.control(), "control");
-    control.start(profile(home, clientAddress(), (InetSocketAddress) fabricSocket.localAddress()));
+    Profile profile =
+        profile(home, clientAddress(), (InetSocketAddress) fabricSocket.localAddress());
+    EarlierCatalog earlier =
+        step(
+            "cannot join its cluster",
+            () -> new EarlierCatalog(new CatalogFile(config.dataDir()), profile));
+    control.start(profile);
+    earlier.bringTo(control, shards::runBlocking);
   }
 
   private Profile profile(Namespace.Home home, InetSocketAddress listen, InetSocketAddress fabric) {

@@ -232,6 +232,11 @@ public final class Agent {
     return timeSeconds;
   }
 
+  /** A version of the map that every running member has taken up. */
+  public int servingVersion() {
+    return servingVersion;
+  }
+
   public boolean hearsLeader() {
     return voters.pulses().anyMatch(Pulse::leads);
   }

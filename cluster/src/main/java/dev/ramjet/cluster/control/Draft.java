@@ -3,6 +3,7 @@ package dev.ramjet.cluster.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.map.Assignment;
+import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.MapDelta;
 import dev.ramjet.cluster.map.Member;
@@ -24,6 +25,7 @@ final class Draft {
   private final SortedMap<String, NamespaceMap> namespaces;
   private final Set<String> ownedLists = new HashSet<>();
   private final int version;
+  private Catalog catalog;
 
   /**
    * The version is higher than the base's, and than any epoch that a joining node has used alone.
@@ -31,6 +33,7 @@ final class Draft {
   Draft(ClusterMap base, int version) {
     this.base = base;
     this.version = version;
+    catalog = base.catalog();
     members = new TreeMap<>(base.members());
     namespaces = new TreeMap<>(base.namespaces());
   }
@@ -41,7 +44,7 @@ final class Draft {
 
   /** A view that follows the changes. */
   ClusterMap map() {
-    return new ClusterMap(version, members, namespaces);
+    return new ClusterMap(version, members, namespaces, catalog);
   }
 
   Member member(String id) {
@@ -50,6 +53,13 @@ final class Draft {
 
   List<NamespaceMap> namespaces() {
     return List.copyOf(namespaces.values());
+  }
+
+  /** Returns false if the catalog has changed since the amendment was made, even in this draft. */
+  boolean amend(Catalog.Amendment amendment) {
+    Optional<Catalog> next = catalog.amended(amendment, version);
+    catalog = next.orElse(catalog);
+    return next.isPresent();
   }
 
   void put(Member member) {
@@ -91,7 +101,9 @@ final class Draft {
 
   /** Null if nothing has changed. */
   @Nullable MapDelta delta() {
-    return members.equals(base.members()) && namespaces.equals(base.namespaces())
+    return members.equals(base.members())
+            && namespaces.equals(base.namespaces())
+            && catalog.revision() == base.catalog().revision()
         ? null
         : MapDelta.since(base.version(), map());
   }

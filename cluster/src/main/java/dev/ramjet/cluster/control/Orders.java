@@ -35,6 +35,9 @@ final class Orders {
 
   /** Returns why it is refused, or null. */
   @Nullable String carryOut(Order order) {
+    if (order.amendment() != null) {
+      return draft.amend(order.amendment()) ? null : "the catalog has changed meanwhile";
+    }
     if (order.kind() == Order.Kind.REVIVE) {
       return revive(order.acceptedLosses());
     }

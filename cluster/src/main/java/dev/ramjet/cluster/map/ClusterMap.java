@@ -9,15 +9,18 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * One version of the members and the partitions' assignments.
+ * One version of the members, the partitions' assignments and the catalog.
  *
  * @param version rises with every change. It is also the epoch in the stamps of what is written
  *     under it, and the regime that stock clients order maps by.
  */
 public record ClusterMap(
-    int version, SortedMap<String, Member> members, SortedMap<String, NamespaceMap> namespaces) {
+    int version,
+    SortedMap<String, Member> members,
+    SortedMap<String, NamespaceMap> namespaces,
+    Catalog catalog) {
   public static final ClusterMap EMPTY =
-      new ClusterMap(0, Collections.emptySortedMap(), Collections.emptySortedMap());
+      new ClusterMap(0, Collections.emptySortedMap(), Collections.emptySortedMap(), Catalog.EMPTY);
 
   /** The map of a node that has no cluster. */
   public static ClusterMap alone(Profile node) {
@@ -29,7 +32,11 @@ public record ClusterMap(
       namespaces.put(rules.name(), new NamespaceMap(rules, List.of(), 1, all));
     }
     Member member = new Member(node, 1, null, Member.Health.UP, Member.Role.ACTIVE);
-    return new ClusterMap(1, new TreeMap<>(Map.of(node.id(), member)), namespaces);
+    return new ClusterMap(1, new TreeMap<>(Map.of(node.id(), member)), namespaces, Catalog.EMPTY);
+  }
+
+  public ClusterMap with(Catalog other) {
+    return new ClusterMap(version, members, namespaces, other);
   }
 
   public Member member(String id) {

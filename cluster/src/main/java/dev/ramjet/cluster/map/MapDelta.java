@@ -6,13 +6,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A map, as its difference from an earlier one. Partitions that are assigned alike are listed
  * together.
+ *
+ * @param catalog null if it has not changed
  */
 public record MapDelta(
-    int baseVersion, int version, List<Member> members, List<OfNamespace> namespaces) {
+    int baseVersion,
+    int version,
+    List<Member> members,
+    List<OfNamespace> namespaces,
+    @Nullable Catalog catalog) {
   /** A namespace, with the assignments that changed. */
   public record OfNamespace(
       NamespaceRules rules, List<NamespaceMap.Site> placedOn, int placedAt, List<Group> changes) {}
@@ -39,7 +46,11 @@ public record MapDelta(
           new OfNamespace(namespace.rules(), namespace.placedOn(), namespace.placedAt(), changes));
     }
     return new MapDelta(
-        baseVersion, map.version(), List.copyOf(map.members().values()), namespaces);
+        baseVersion,
+        map.version(),
+        List.copyOf(map.members().values()),
+        namespaces,
+        map.catalog().revision() > baseVersion ? map.catalog() : null);
   }
 
   /** Any map from its base up to itself will do. */
@@ -59,7 +70,7 @@ public record MapDelta(
           delta.rules().name(),
           new NamespaceMap(delta.rules(), delta.placedOn(), delta.placedAt(), partitions));
     }
-    return new ClusterMap(version, byId, byName);
+    return new ClusterMap(version, byId, byName, catalog == null ? base.catalog() : catalog);
   }
 
   private static List<Assignment> changed(List<Assignment> before, OfNamespace delta) {

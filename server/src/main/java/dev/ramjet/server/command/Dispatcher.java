@@ -143,7 +143,9 @@ public final class Dispatcher {
   }
 
   private void startScan(Namespace namespace, ScanRequest scan) {
-    if (home.services().scans().take(scan)) {
+    if (scan.isJob() || scan.range() != null || scan.keys() != null) {
+      refuse(Refusal.unsupported("queries and background jobs"));
+    } else if (home.services().scans().take(scan)) {
       queue.accept(new ScanCall(caller, namespace, scan));
     } else {
       refuse(ScanBudget.SPENT);

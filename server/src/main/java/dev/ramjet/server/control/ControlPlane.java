@@ -10,11 +10,13 @@ import dev.ramjet.cluster.control.Message;
 import dev.ramjet.cluster.control.Message.Condition;
 import dev.ramjet.cluster.control.Order;
 import dev.ramjet.cluster.control.Voter;
+import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Outlook;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.membership.CatalogException;
 import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.shard.Fatal;
 import dev.ramjet.storage.StoreShard;
@@ -40,6 +42,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.SystemNanoClock;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,8 @@ import org.jspecify.annotations.Nullable;
 public final class ControlPlane implements Membership {
 
   private static final Duration ORDER_TIMEOUT = Duration.ofSeconds(10);
+  private static final String NO_LEADER =
+      "no leader of the voters has answered, so the order may or may not stand; start a majority of the seeds, and give it again";
   private static final long NOTABLE_SKEW_SECONDS = 5;
 
   /** About ten seconds, after which a node is ready although it is still catching up. */
@@ -93,6 +98,7 @@ public final class ControlPlane implements Membership {
   private volatile boolean closing;
   private @Nullable Agent agent;
   private @Nullable Voter voter;
+  private @Nullable CatalogEditor editor;
   private ClusterMap map = ClusterMap.EMPTY;
   private boolean isSeated;
   private boolean settled;
@@ -153,6 +159,7 @@ public final class ControlPlane implements Membership {
               new Wiring(),
               SystemNanoClock.INSTANCE,
               new SecureRandom()::nextLong);
+      editor = new CatalogEditor(agent);
     });
     thread.scheduleWithFixedDelay(
         () -> run(this::tick), 0, StoreShard.TICK.toMillis(), TimeUnit.MILLISECONDS);
@@ -173,6 +180,7 @@ public final class ControlPlane implements Membership {
       voter.tick();
     }
     publish();
+    requireNonNull(editor).advance();
     log.onWaiting(view.whyNotJoined());
   }
 
@@ -317,10 +325,16 @@ public final class ControlPlane implements Membership {
       answer.thenRun(() -> run(giveUp));
     });
     return answer.completeOnTimeout(
-        Optional.of(
-            "no leader of the voters has answered, so the order may or may not stand; start a majority of the seeds, and give it again"),
-        ORDER_TIMEOUT.toSeconds(),
-        TimeUnit.SECONDS);
+        Optional.of(NO_LEADER), ORDER_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+  }
+
+  @Override
+  public CompletableFuture<Catalog> amend(Function<Catalog, Catalog.Amendment> decide) {
+    CompletableFuture<Catalog> done = new CompletableFuture<>();
+    run(() -> requireNonNull(editor).add(decide, done));
+    CompletableFuture.delayedExecutor(ORDER_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> done.completeExceptionally(new CatalogException(NO_LEADER)));
+    return done;
   }
 
   @Override

@@ -6,13 +6,11 @@ import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
 import dev.ramjet.cluster.control.Identity;
 import dev.ramjet.cluster.map.Profile;
+import dev.ramjet.server.membership.WholeFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -101,17 +99,7 @@ final class IdentityFile implements Identity {
   }
 
   private void write(Content next) throws IOException {
-    Path temporary = folder.resolve("identity.new");
-    Files.writeString(
-        temporary,
-        new Gson().toJson(next) + "\n",
-        StandardOpenOption.CREATE,
-        StandardOpenOption.TRUNCATE_EXISTING,
-        StandardOpenOption.SYNC);
-    Files.move(temporary, file(), StandardCopyOption.ATOMIC_MOVE);
-    try (FileChannel entries = FileChannel.open(folder)) {
-      entries.force(true);
-    }
+    WholeFile.replace(file(), new Gson().toJson(next));
     content = next;
   }
 

@@ -116,7 +116,10 @@ public record NodeStatus(
     Outlook outlook =
         new Outlook(
             new ClusterMap(
-                map.version(), map.members(), new TreeMap<>(Map.of(rules.name(), namespace))));
+                map.version(),
+                map.members(),
+                new TreeMap<>(Map.of(rules.name(), namespace)),
+                map.catalog()));
     return new OfNamespace(
         rules.name(),
         rules.copies(),

@@ -39,6 +39,7 @@ public final class OrderCommand {
         command.arguments(Set.of("kind", "node", "accept-loss")).orElse(Map.of());
     Optional<Order.Kind> kind =
         Stream.of(Order.Kind.values())
+            .filter(each -> each != Order.Kind.AMEND)
             .filter(each -> each.name().equalsIgnoreCase(arguments.get("kind")))
             .findAny();
     if (kind.isEmpty()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.protocol.ScanWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.stream.IntStream;
@@ -15,16 +16,12 @@ class ScanBudgetTest {
   @Test
   void scansAreRefusedLongBeforeTheyFillTheHeapAndAdmittedAgainWhenOneEnds() {
     ByteBuf message = Unpooled.buffer();
-    ScanRequest.write(
-        message,
-        new byte[] {'t'},
-        new byte[0],
-        IntStream.range(0, Partitions.COUNT)
-            .mapToObj(id -> new ScanRequest.Partition(id, null))
-            .toList(),
-        0,
-        0,
-        0);
+    ScanWriter.reading(message, new byte[] {'t'}, new byte[0], 0)
+        .partitions(
+            IntStream.range(0, Partitions.COUNT)
+                .mapToObj(id -> new ScanRequest.Partition(id, null))
+                .toList())
+        .finish(0);
     Request request = new Request();
     assertThat(request.parse(message, 0, message.writerIndex())).isNull();
     ScanRequest scan = new ScanRequest(request);
