@@ -95,6 +95,19 @@ public final class AsyncClient {
     return session.call(Command.operate(key, steps, options), Meaning.RECORD).start();
   }
 
+  /** Starts {@link RamjetClient#run(Key, TypedOperation)}. */
+  public <T> CompletableFuture<Optional<T>> run(Key key, TypedOperation<T> step) {
+    return run(key, step, WriteOptions.defaults());
+  }
+
+  /** Starts {@link RamjetClient#run(Key, TypedOperation, WriteOptions)}. */
+  public <T> CompletableFuture<Optional<T>> run(
+      Key key, TypedOperation<T> step, WriteOptions options) {
+    return session
+        .call(Command.operate(key, List.of(step), options), Meaning.resultOf(step, options))
+        .start();
+  }
+
   /** Starts {@link RamjetClient#compareAndSet(Key, int, Bins)}. */
   public CompletableFuture<Boolean> compareAndSet(Key key, int generation, Bins bins) {
     return compareAndSet(key, generation, bins, WriteOptions.defaults());

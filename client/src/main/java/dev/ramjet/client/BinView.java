@@ -68,17 +68,13 @@ public sealed interface BinView permits Bins, StoredRecord {
   }
 
   /** A bin that holds a list, with each item converted to a type. */
-  @SuppressWarnings("unchecked")
   default <T> List<T> getList(String bin, Class<T> itemType) {
-    List<@Nullable Object> items = get(bin, List.class);
-    items.replaceAll(item -> JavaTypes.fromStored(item, itemType, bin));
-    return (List<T>) items;
+    return Conversion.toList(itemType).apply(get(bin, Object.class), bin);
   }
 
   /** A bin that holds a map, with each key and value converted to a type. */
-  @SuppressWarnings("unchecked")
   default <K, V> Map<K, V> getMap(String bin, Class<K> keyType, Class<V> valueType) {
-    return (Map<K, V>) JavaTypes.convertMap(get(bin, Map.class), keyType, valueType, false, bin);
+    return Conversion.toMap(keyType, valueType).apply(get(bin, Object.class), bin);
   }
 
   /**

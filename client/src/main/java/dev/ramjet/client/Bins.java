@@ -123,6 +123,16 @@ public final class Bins implements BinView {
     return last == ABSENT ? null : valueOf(view, last);
   }
 
+  /** Null past the last bin. */
+  @Nullable Object valueAt(int index) {
+    ByteBuf view = ops.view();
+    int op = 0;
+    for (int i = 0; i < index && op < ops.length(); i++) {
+      op = Op.next(view, op);
+    }
+    return op < ops.length() ? valueOf(view, op) : null;
+  }
+
   List<Object> getAll(String bin) {
     byte[] name = bin.getBytes(UTF_8);
     ByteBuf view = ops.view();

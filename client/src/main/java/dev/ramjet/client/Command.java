@@ -6,6 +6,8 @@ import static dev.ramjet.protocol.MessageFlags.READ;
 import static dev.ramjet.protocol.MessageFlags.WRITE;
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.Field;
+import dev.ramjet.protocol.MessageFlags;
 import dev.ramjet.protocol.MessageHeader;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
@@ -18,9 +20,17 @@ import org.jspecify.annotations.Nullable;
  * @param name for errors and observers
  * @param options the defaults for a read
  * @param timeout null for the client's
+ * @param answered the steps, if the reply is to have a result for each; else none
  */
 record Command(
-    String name, Key key, int flags, Ops ops, WriteOptions options, @Nullable Duration timeout) {
+    String name,
+    Key key,
+    int flags,
+    Ops ops,
+    WriteOptions options,
+    @Nullable Duration timeout,
+    @Nullable Condition filter,
+    List<Operation> answered) {
 
   Command {
     requireNonNull(key, "key");
@@ -34,7 +44,9 @@ record Command(
         READ | options.flags | options.consistency.flags,
         options.bins,
         WriteOptions.defaults(),
-        options.timeout);
+        options.timeout,
+        options.filter,
+        List.of());
   }
 
   static Command exists(Key key, ReadOptions options) {
@@ -44,7 +56,9 @@ record Command(
         READ | NO_BIN_DATA | options.consistency.flags,
         Ops.NONE,
         WriteOptions.defaults(),
-        options.timeout);
+        options.timeout,
+        options.filter,
+        List.of());
   }
 
   static Command put(Key key, Bins bins, WriteOptions options) {
@@ -54,7 +68,7 @@ record Command(
   /** A put whose reply is the whole record. */
   static Command putAndGet(Key key, Bins bins, WriteOptions options) {
     Operation getAll = Operation.getAll();
-    Ops ops = Ops.join(List.of(writesOf(bins, options), getAll.encoded));
+    Ops ops = Ops.join(List.of(writesOf(bins, options), getAll.encoded()));
     return write("put", key, WRITE | getAll.flags, ops, options);
   }
 
@@ -72,7 +86,7 @@ record Command(
   }
 
   static Command touch(Key key, WriteOptions options) {
-    return write("touch", key, WRITE, Operation.touch().encoded, options);
+    return write("touch", key, WRITE, Operation.touch().encoded(), options);
   }
 
   static Command operate(Key key, List<Operation> steps, WriteOptions options) {
@@ -80,11 +94,22 @@ record Command(
       throw new IllegalArgumentException("operate needs at least one operation");
     }
     int flags = steps.stream().mapToInt(step -> step.flags).reduce(0, (a, b) -> a | b);
-    Ops ops = Ops.join(steps.stream().map(step -> step.encoded).toList());
+    Ops ops = Ops.join(steps.stream().map(Operation::encoded).toList());
+    // A node refuses to answer each step if one of them reads every bin.
+    boolean answersEach =
+        (flags & MessageFlags.GET_ALL) == 0
+            && steps.stream().anyMatch(TypedOperation.class::isInstance);
     // In a read, the TTL's place on the wire means something else.
-    return (flags & WRITE) == 0
-        ? new Command("operate", key, flags, ops, WriteOptions.defaults(), options.timeout)
-        : write("operate", key, flags, ops, options);
+    WriteOptions sent = (flags & WRITE) == 0 ? WriteOptions.defaults() : options;
+    return new Command(
+        "operate",
+        key,
+        flags | sent.flags() | (answersEach ? MessageFlags.RESPOND_ALL_OPS : 0),
+        ops,
+        sent,
+        options.timeout,
+        options.filter,
+        answersEach ? List.copyOf(steps) : List.of());
   }
 
   static Command add(Key key, String bin, long amount, WriteOptions options) {
@@ -92,7 +117,15 @@ record Command(
   }
 
   private static Command write(String name, Key key, int flags, Ops ops, WriteOptions options) {
-    return new Command(name, key, flags | options.flags(), ops, options, options.timeout);
+    return new Command(
+        name,
+        key,
+        flags | options.flags(),
+        ops,
+        options,
+        options.timeout,
+        options.filter,
+        List.of());
   }
 
   boolean acceptsAnyCopy() {
@@ -109,9 +142,12 @@ record Command(
         flags,
         options.expectedGeneration(),
         options.ttl,
-        key.fieldCount(options.storesKey),
+        key.fieldCount(options.storesKey) + (filter == null ? 0 : 1),
         ops.count());
     key.writeFields(out, options.storesKey);
+    if (filter != null) {
+      Field.write(out, Field.FILTER, filter.form.bytes());
+    }
     ops.writeTo(out);
   }
 

@@ -15,8 +15,18 @@ public enum ErrorCode {
   KEY_MISMATCH(ResultCode.KEY_MISMATCH),
   /** A bin holds another type than the call or the getter needs. */
   BIN_TYPE(ResultCode.BIN_TYPE),
-  /** A getter named a bin that is not there. */
-  BIN_NOT_FOUND(null),
+  /** A getter or an operation needs a bin that is not there. */
+  BIN_NOT_FOUND(ResultCode.BIN_NOT_FOUND),
+  /** A create-only operation found its bin. */
+  BIN_EXISTS(ResultCode.BIN_EXISTS),
+  /** An update-only operation did not find its key in the map. */
+  ELEMENT_NOT_FOUND(ResultCode.ELEMENT_NOT_FOUND),
+  /** A create-only operation found its key in the map, or a unique one its item in the list. */
+  ELEMENT_EXISTS(ResultCode.ELEMENT_EXISTS),
+  /** An operation does not fit the value, as when an index is out of range. */
+  NOT_APPLICABLE(ResultCode.NOT_APPLICABLE),
+  /** The record did not pass the call's filter. */
+  FILTERED_OUT(ResultCode.FILTERED_OUT),
   /** The record would have more bins than a node allows. */
   TOO_MANY_BINS(ResultCode.BIN_NAME),
   /** The record would be larger than a node allows. */

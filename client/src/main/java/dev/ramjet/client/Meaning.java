@@ -30,6 +30,25 @@ record Meaning<T>(
     return of(record -> record.getLong(bin));
   }
 
+  static <T> Meaning<Optional<T>> resultOf(TypedOperation<T> step, WriteOptions options) {
+    boolean needsRecord =
+        options.mode == WriteMode.UPDATE_ONLY || options.mode == WriteMode.REPLACE_ONLY;
+    return new Meaning<>(
+        record -> resultIn(record, step),
+        needsRecord ? null : ResultCode.KEY_NOT_FOUND,
+        Optional.empty());
+  }
+
+  /** A {@link RamjetException} would say that a write was not applied. */
+  private static <T> Optional<T> resultIn(StoredRecord record, TypedOperation<T> step) {
+    try {
+      return record.find(step);
+    } catch (RamjetException e) {
+      throw new ClassCastException(
+          "the operation on " + record.key() + " ran, but " + e.getMessage());
+    }
+  }
+
   private static <T> Meaning<T> of(Function<StoredRecord, T> ofSuccess) {
     return new Meaning<>(ofSuccess, null, null);
   }

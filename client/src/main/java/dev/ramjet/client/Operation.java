@@ -10,9 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One step of {@link RamjetClient#operate}. A call's steps run in order on one record, each sees
- * the ones before it, and either all take effect or none does.
+ * the ones before it, and either all take effect or none does. {@link ListBin}, {@link MapBin},
+ * {@link BitsBin}, {@link SketchBin} and {@link Exp} make further ones.
  */
-public final class Operation {
+public sealed class Operation permits TypedOperation {
   private static final byte[] NO_NAME = {};
   private static final Operation GET_EVERY_BIN =
       new Operation(READ | GET_ALL, Op.READ, NO_NAME, null);
@@ -22,11 +23,25 @@ public final class Operation {
   /** What the message's header must announce for it. */
   final int flags;
 
-  final Ops encoded;
+  /** Null if only an expression can hold it. */
+  private final @Nullable Ops encoded;
+
+  Operation(int flags, @Nullable Ops encoded) {
+    this.flags = flags;
+    this.encoded = encoded;
+  }
 
   private Operation(int flags, int code, byte[] bin, @Nullable Object operand) {
-    this.flags = flags;
-    encoded = Ops.of(code, bin, operand);
+    this(flags, Ops.of(code, bin, operand));
+  }
+
+  Ops encoded() {
+    if (encoded == null) {
+      throw new IllegalArgumentException(
+          "an operation with an expression in it must be sent as one, such as"
+              + " Exp.longOf(read).read(label) or Exp.after(write).storeIn(bin)");
+    }
+    return encoded;
   }
 
   private static Operation change(int code, String bin, @Nullable Object operand) {

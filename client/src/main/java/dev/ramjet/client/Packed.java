@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns lists and maps into the protocol's MessagePack and back. */
@@ -22,13 +23,29 @@ final class Packed {
   /** A node's limit. It also ends a collection that holds itself. */
   private static final int MOST_DEPTH = 128;
 
+  /** An argument that is no value. */
+  static final class Marker {
+    static final Marker WILDCARD = new Marker(PackWriter::writeWildcard);
+    static final Marker INFINITY = new Marker(PackWriter::writeInfinity);
+
+    private final Consumer<ByteBuf> writer;
+
+    private Marker(Consumer<ByteBuf> writer) {
+      this.writer = writer;
+    }
+  }
+
   private Packed() {}
 
-  static void write(ByteBuf out, Object collection) {
-    write(out, collection, 0);
+  static void write(ByteBuf out, @Nullable Object value) {
+    write(out, value, 0);
   }
 
   private static void write(ByteBuf out, @Nullable Object given, int depth) {
+    if (given instanceof Marker marker) {
+      marker.writer.accept(out);
+      return;
+    }
     Object value = JavaTypes.toStored(given);
     if (value == null) {
       PackWriter.writeNil(out);

@@ -129,6 +129,23 @@ public final class RamjetClient implements AutoCloseable {
   }
 
   /**
+   * Runs one operation, and returns its result. That is empty if the operation has none, or finds
+   * no record, bin or map key.
+   *
+   * @throws ClassCastException if it ran, and its result is not of the type that was named
+   */
+  public <T> Optional<T> run(Key key, TypedOperation<T> step) {
+    return run(key, step, WriteOptions.defaults());
+  }
+
+  /** As {@link #run(Key, TypedOperation)}, with options. */
+  public <T> Optional<T> run(Key key, TypedOperation<T> step, WriteOptions options) {
+    return session
+        .call(Command.operate(key, List.of(step), options), Meaning.resultOf(step, options))
+        .await();
+  }
+
+  /**
    * Writes bins only if the record has this generation, and returns whether it did. Generation 0
    * means that there must be no record.
    */

@@ -110,9 +110,13 @@ final class RecordCall<T> extends Call implements Task<T> {
     }
     T value;
     try {
-      value = meaning.ofSuccess().apply(new StoredRecord(command.key(), reply));
+      value = meaning.ofSuccess().apply(new StoredRecord(command.key(), reply, command.answered()));
     } catch (RamjetException lacksWhatWasAsked) {
       return Verdict.MALFORMED;
+    } catch (ClassCastException ofAnotherType) {
+      end(null);
+      future.completeExceptionally(ofAnotherType);
+      return Verdict.ACCEPTED;
     }
     succeed(value);
     return Verdict.ACCEPTED;

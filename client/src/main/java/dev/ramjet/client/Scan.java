@@ -1,7 +1,5 @@
 package dev.ramjet.client;
 
-import dev.ramjet.protocol.ScanWriter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ramjet.client.cluster.Cluster;
@@ -12,6 +10,7 @@ import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.ReplyView;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.protocol.ScanWriter;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -181,7 +180,16 @@ final class Scan implements Spliterator<StoredRecord> {
   private byte[] request(List<ScanRequest.Partition> partitions) {
     ByteBuf out = Ops.newBuffer(0);
     Ops bins = options.selection.bins;
-    ScanWriter.reading(out, cursor.namespace().getBytes(UTF_8), cursor.set().getBytes(UTF_8), options.selection.flags & MessageFlags.NO_BIN_DATA).rate(options.recordsPerSecond).partitions(partitions).finish(bins.count());bins.writeTo(out);
+    ScanWriter.reading(
+            out,
+            cursor.namespace().getBytes(UTF_8),
+            cursor.set().getBytes(UTF_8),
+            options.selection.flags & MessageFlags.NO_BIN_DATA)
+        .filter(options.selection.packedFilter())
+        .rate(options.recordsPerSecond)
+        .partitions(partitions)
+        .finish(bins.count());
+    bins.writeTo(out);
     return ByteBufUtil.getBytes(out);
   }
 
@@ -197,7 +205,8 @@ final class Scan implements Spliterator<StoredRecord> {
       setbacks = 0;
       setback = null;
       recovery = null;
-      return new StoredRecord(Key.ofScanned(cursor.namespace(), message, digest), message);
+      return new StoredRecord(
+          Key.ofScanned(cursor.namespace(), message, digest), message, List.of());
     }
     if (message.has(MessageFlags.PARTITION_DONE)) {
       if (result != ResultCode.OK.code()) {

@@ -39,4 +39,9 @@ public final class ScanOptions {
   public ScanOptions withRecordsPerSecond(int rate) {
     return new ScanOptions(timeout, selection, Checks.positive("a scan's rate", rate));
   }
+
+  /** Leaves out each record for which the condition is false or unknown. */
+  public ScanOptions withFilter(Condition condition) {
+    return new ScanOptions(timeout, selection.withFilter(condition), recordsPerSecond);
+  }
 }

@@ -15,10 +15,18 @@ public final class StoredRecord implements BinView {
   private final int generation;
   private final int voidTime;
 
-  StoredRecord(Key key, ReplyView reply) {
+  /** The steps that the reply has a result for, and those results, of which some may be null. */
+  private final List<Operation> steps;
+
+  private final Bins results;
+
+  StoredRecord(Key key, ReplyView reply, List<Operation> steps) {
     this.key = key;
+    this.steps = steps;
     byte[] ops = reply.copyOps();
-    bins = ops.length == 0 ? Bins.of() : new Bins(new Ops(ops, ops.length, reply.opCount()), false);
+    results =
+        ops.length == 0 ? Bins.of() : new Bins(new Ops(ops, ops.length, reply.opCount()), false);
+    bins = steps.isEmpty() ? results : new Bins(results.toWrites(/* replaces= */ true), true);
     generation = reply.generation();
     voidTime = reply.voidTime();
   }
@@ -51,6 +59,30 @@ public final class StoredRecord implements BinView {
   @Override
   public @Nullable Object get(String bin) {
     return bins.get(bin);
+  }
+
+  /**
+   * The result of one of the call's steps.
+   *
+   * @throws RamjetException if it has none ({@link ErrorCode#BIN_NOT_FOUND}), or one of another
+   *     type
+   */
+  public <T> T get(TypedOperation<T> step) {
+    return find(step)
+        .orElseThrow(() ->
+            new RamjetException(
+                ErrorCode.BIN_NOT_FOUND,
+                "the operation on bin " + Checks.quote(step.label) + " has no result"));
+  }
+
+  /** As {@link #get(TypedOperation)}, but empty for no result, as from an absent bin or map key. */
+  public <T> Optional<T> find(TypedOperation<T> step) {
+    int index = steps.lastIndexOf(step);
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "pass the very operation that was a step of the call, in a call without getAll()");
+    }
+    return Optional.ofNullable(results.valueAt(index)).map(step::convert);
   }
 
   /** The result of each operation that read a bin and found it, in order. */

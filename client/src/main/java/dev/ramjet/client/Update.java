@@ -84,7 +84,14 @@ final class Update {
   }
 
   private RecordCall<Optional<StoredRecord>> read() {
-    var call = step(Command.get(key, ReadOptions.defaults()), Meaning.RECORD_IF_FOUND);
+    var call =
+        step(
+            Command.get(
+                key,
+                options.filter == null
+                    ? ReadOptions.defaults()
+                    : ReadOptions.defaults().withFilter(options.filter)),
+            Meaning.RECORD_IF_FOUND);
     return conflicts == 0
         ? call
         : call.after(Cluster.pauseNanos(conflicts), "others kept changing the record");

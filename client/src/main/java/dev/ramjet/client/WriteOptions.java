@@ -11,21 +11,28 @@ import org.jspecify.annotations.Nullable;
 public final class WriteOptions {
   private static final int ANY_GENERATION = -1;
   private static final WriteOptions DEFAULTS =
-      new WriteOptions(null, WriteMode.UPSERT, Ttl.NAMESPACE_DEFAULT, ANY_GENERATION, false);
+      new WriteOptions(null, WriteMode.UPSERT, Ttl.NAMESPACE_DEFAULT, ANY_GENERATION, false, null);
 
   final @Nullable Duration timeout;
   final WriteMode mode;
   final int ttl;
   private final int generation;
   final boolean storesKey;
+  final @Nullable Condition filter;
 
   private WriteOptions(
-      @Nullable Duration timeout, WriteMode mode, int ttl, int generation, boolean storesKey) {
+      @Nullable Duration timeout,
+      WriteMode mode,
+      int ttl,
+      int generation,
+      boolean storesKey,
+      @Nullable Condition filter) {
     this.timeout = timeout;
     this.mode = mode;
     this.ttl = ttl;
     this.generation = generation;
     this.storesKey = storesKey;
+    this.filter = filter;
   }
 
   /** An upsert with the namespace's default TTL, within the client's timeout. */
@@ -35,12 +42,12 @@ public final class WriteOptions {
 
   /** The time for the whole call, with its waiting and its retries. */
   public WriteOptions withTimeout(Duration timeout) {
-    return new WriteOptions(Checks.timeout(timeout), mode, ttl, generation, storesKey);
+    return new WriteOptions(Checks.timeout(timeout), mode, ttl, generation, storesKey, filter);
   }
 
   /** What to do about the record that is there, or is not. */
   public WriteOptions withMode(WriteMode mode) {
-    return new WriteOptions(timeout, requireNonNull(mode), ttl, generation, storesKey);
+    return new WriteOptions(timeout, requireNonNull(mode), ttl, generation, storesKey, filter);
   }
 
   /** The record expires this long after the write: up to ten years, rounded up to a second. */
@@ -65,7 +72,7 @@ public final class WriteOptions {
   }
 
   private WriteOptions withWireTtl(int seconds) {
-    return new WriteOptions(timeout, mode, seconds, generation, storesKey);
+    return new WriteOptions(timeout, mode, seconds, generation, storesKey, filter);
   }
 
   /**
@@ -76,12 +83,21 @@ public final class WriteOptions {
     if (expected < 0) {
       throw new IllegalArgumentException("a generation is 0 or more, not " + expected);
     }
-    return new WriteOptions(timeout, mode, ttl, expected, storesKey);
+    return new WriteOptions(timeout, mode, ttl, expected, storesKey, filter);
   }
 
   /** Stores the user's key with the record, so that scans return it. */
   public WriteOptions storingKey() {
-    return new WriteOptions(timeout, mode, ttl, generation, true);
+    return new WriteOptions(timeout, mode, ttl, generation, true, filter);
+  }
+
+  /**
+   * If there is a record, and the condition is false or unknown for it, the call fails with {@link
+   * ErrorCode#FILTERED_OUT}. A write that finds no record creates one, whatever its filter, unless
+   * it is {@link WriteMode#UPDATE_ONLY}.
+   */
+  public WriteOptions withFilter(Condition condition) {
+    return new WriteOptions(timeout, mode, ttl, generation, storesKey, requireNonNull(condition));
   }
 
   int flags() {

@@ -2,10 +2,16 @@ package dev.ramjet.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import com.aerospike.client.AerospikeClient;
+import com.aerospike.client.Value;
+import com.aerospike.client.policy.ClientPolicy;
 import dev.ramjet.server.testing.Await;
 import java.net.InetSocketAddress;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +34,25 @@ final class Clients {
 
   static ClientOptions patient(ClientOptions options) {
     return options.withTimeout(Await.DEADLINE).withConnectTimeout(Await.DEADLINE);
+  }
+
+  static AerospikeClient stock(InetSocketAddress address) {
+    var policy = new ClientPolicy();
+    policy.timeout = (int) Await.DEADLINE.toMillis();
+    policy.readPolicyDefault.setTimeout(policy.timeout);
+    policy.writePolicyDefault.setTimeout(policy.timeout);
+    return new AerospikeClient(policy, address.getHostString(), address.getPort());
+  }
+
+  /** A result from either client, in a form that compares by content and by order. */
+  static Object plain(Object result) {
+    return switch (result) {
+      case byte[] bytes -> HexFormat.of().formatHex(bytes);
+      case OpaqueValue sketch -> plain(sketch.bytes());
+      case Value.HLLValue sketch -> plain(sketch.getBytes());
+      case Map<?, ?> map -> List.copyOf(map.entrySet());
+      case null, default -> result;
+    };
   }
 
   /** Keys named {@code key-0} and on. */

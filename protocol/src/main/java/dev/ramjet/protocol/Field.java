@@ -35,7 +35,7 @@ public final class Field {
   static final int UDF_KIND = 33;
   static final int QUERY_BIN_LIST = 40;
   static final int BATCH = 41;
-  static final int FILTER = 43;
+  public static final int FILTER = 43;
 
   /** Ramjet's own. */
   static final int KEY_RANGE = 0xF0;

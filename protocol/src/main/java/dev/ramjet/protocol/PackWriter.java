@@ -60,7 +60,25 @@ public final class PackWriter {
 
   /** The caller appends so many bytes. */
   public static ByteBuf beginBytes(ByteBuf out, int valueType, int bytes) {
-    int length = bytes + 1;
+    return beginText(out, bytes + 1).writeByte(valueType);
+  }
+
+  /** Appends a name or a pattern in an expression, which has no {@link ValueType}. */
+  public static void writeUntypedText(ByteBuf out, byte[] text) {
+    beginText(out, text.length).writeBytes(text);
+  }
+
+  /** Appends the argument that equals every value. */
+  public static void writeWildcard(ByteBuf out) {
+    out.writeMedium(0xd4ff00);
+  }
+
+  /** Appends the argument that is above every value. */
+  public static void writeInfinity(ByteBuf out) {
+    out.writeMedium(0xd4ff01);
+  }
+
+  private static ByteBuf beginText(ByteBuf out, int length) {
     if (length < 32) {
       out.writeByte(0xa0 | length);
     } else if (length < 256) {
@@ -68,7 +86,7 @@ public final class PackWriter {
     } else {
       writeWideCount(out, 0xda, length);
     }
-    return out.writeByte(valueType);
+    return out;
   }
 
   /** The caller appends the items. */
