@@ -151,6 +151,7 @@ final class NodeCommand implements Callable<Integer> {
       return Optional.of("waiting for node " + status.node() + " to join");
     }
     return switch (kind) {
+      case AMEND -> Optional.empty();
       case REVIVE, RESUME ->
           Optional.of(arriving + " copies are being made").filter(_ -> arriving > 0);
       case DRAIN, REMOVE ->
