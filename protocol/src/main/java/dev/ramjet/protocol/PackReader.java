@@ -156,13 +156,17 @@ public final class PackReader {
     return token == Token.STRING || token == Token.BLOB || token == Token.GEOJSON;
   }
 
+  /** The length of a value if its first byte settles that, else zero. */
+  public static int scalarBytes(byte head) {
+    return SCALAR_BYTES[head & 0xff];
+  }
+
   /** Moves past whole values, which must be valid. Returns how many tokens that took. */
   public int skip(long values) {
     int at = position;
     int tokens = 0;
     for (long left = values; left > 0; left--, tokens++) {
-      int head = buffer.getByte(at) & 0xff;
-      int length = SCALAR_BYTES[head];
+      int length = scalarBytes(buffer.getByte(at));
       if (length > 0) {
         at += length;
       } else {

@@ -39,7 +39,10 @@ final class Entries {
     }
   }
 
-  /** A search finds this many more offsets before it looks again whether it has gone far enough. */
+  /**
+   * A search finds at least this many more offsets before it looks again whether it has gone far
+   * enough.
+   */
   private static final int SEARCH_STRIDE = 64;
 
   private final Workspace space;
@@ -168,7 +171,7 @@ final class Entries {
     if (endsFound < index) {
       int from = endsFound == 0 ? first : ends.get(endsFound - 1);
       int to = Math.min(count, Math.max(index, endsFound + SEARCH_STRIDE));
-      space.findEnds(buffer(), from, isMap ? 2 : 1, ends, endsFound, to);
+      space.findEnds(buffer(), from, isMap, ends, endsFound, to);
       endsFound = to;
     }
     return ends;
@@ -207,7 +210,7 @@ final class Entries {
     int high = Math.max(endsFound, Math.min(count, SEARCH_STRIDE));
     while (high < count && compare(side, high - 1, boundBuffer, bound) < 0) {
       low = high;
-      high = Math.min(count, high + SEARCH_STRIDE);
+      high = Math.min(count, high + SEARCH_STRIDE + high / 8);
     }
     while (low < high) {
       int middle = (low + high) >>> 1;

@@ -6,6 +6,7 @@ import dev.ramjet.server.model.value.Workspace;
 import io.netty.buffer.ByteBuf;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntUnaryOperator;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /**
  * Puts packed values in order without moving them. Equal values keep the order of their indexes.
@@ -24,7 +25,7 @@ final class Ranking {
   private final Workspace space;
   private final ByteBuf values;
   private final IntUnaryOperator offsetOf;
-  private final ByteBuf slots;
+  private final UnsafeBuffer slots;
   private final int firstSlot;
   private final int count;
 
@@ -63,7 +64,7 @@ final class Ranking {
   }
 
   int indexAt(int rank) {
-    return slots.getIntLE(firstSlot + SLOT_BYTES * rank + Long.BYTES);
+    return slots.getInt(firstSlot + SLOT_BYTES * rank + Long.BYTES);
   }
 
   /** Whether the value of a settled rank equals that of the rank before. */
@@ -122,7 +123,7 @@ final class Ranking {
   }
 
   private long prefixAt(int slot) {
-    return slots.getLongLE(firstSlot + SLOT_BYTES * slot);
+    return slots.getLong(firstSlot + SLOT_BYTES * slot);
   }
 
   private void swap(int a, int b) {
@@ -134,6 +135,7 @@ final class Ranking {
 
   private void put(int slot, long prefix, int index) {
     int at = firstSlot + SLOT_BYTES * slot;
-    slots.setLongLE(at, prefix).setIntLE(at + Long.BYTES, index);
+    slots.putLong(at, prefix);
+    slots.putInt(at + Long.BYTES, index);
   }
 }

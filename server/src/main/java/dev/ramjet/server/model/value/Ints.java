@@ -1,19 +1,19 @@
 package dev.ramjet.server.model.value;
 
-import io.netty.buffer.ByteBuf;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** An array in a {@link Workspace}, so that a long one takes no heap. It starts as garbage. */
-public record Ints(ByteBuf buffer, int offset, int length) {
+public record Ints(UnsafeBuffer buffer, int offset, int length) {
   public int get(int index) {
-    return buffer.getIntLE(offset + Integer.BYTES * index);
+    return buffer.getInt(offset + Integer.BYTES * index);
   }
 
   public void set(int index, int value) {
-    buffer.setIntLE(offset + Integer.BYTES * index, value);
+    buffer.putInt(offset + Integer.BYTES * index, value);
   }
 
   public Ints zeroed() {
-    buffer.setZero(offset, Integer.BYTES * length);
+    buffer.setMemory(offset, Integer.BYTES * length, (byte) 0);
     return this;
   }
 

@@ -51,6 +51,8 @@ public final class Workspace implements AutoCloseable {
   private final ScratchBuffer numberScratch = new ScratchBuffer();
   private final ByteBuf values = valueScratch.buffer();
   private final ByteBuf numbers = numberScratch.buffer();
+  private final BufferView numberView = new BufferView();
+  private final EntryWalker walker = new EntryWalker();
   private final PackReader reader = new PackReader();
   private final PackOrder order = new PackOrder();
   private final ValueValidator validator = new ValueValidator();
@@ -120,7 +122,7 @@ public final class Workspace implements AutoCloseable {
     reserve(numbers, (long) Integer.BYTES * length);
     int offset = numbers.writerIndex();
     numbers.writerIndex(offset + Integer.BYTES * length);
-    return new Ints(numbers, offset, length);
+    return new Ints(numberView.of(numbers), offset, length); // Earlier ones share the view.
   }
 
   /** Gives up these numbers, and all that were taken after them. */
@@ -152,15 +154,9 @@ public final class Workspace implements AutoCloseable {
     return reader.position();
   }
 
-  /** Fills {@code ends} between two indexes with where each run of so many values ends. */
-  public void findEnds(ByteBuf buffer, int offset, int valuesEach, Ints ends, int from, int to) {
-    long tokens = 0;
-    readerAt(buffer, offset);
-    for (int i = from; i < to; i++) {
-      tokens += reader.skip(valuesEach);
-      ends.set(i, reader.position());
-    }
-    charge(STEPS_A_TOKEN * tokens);
+  /** Fills {@code ends} between two indexes with where each item or pair ends. */
+  public void findEnds(ByteBuf buffer, int offset, boolean arePairs, Ints ends, int from, int to) {
+    charge(STEPS_A_TOKEN * walker.findEnds(buffer, offset, arePairs, ends, from, to));
   }
 
   public Item itemAt(ByteBuf buffer, int offset) {
