@@ -271,7 +271,7 @@ class DataModelTest {
 
   /** The client talks to one node, so most rows and windows are passed on. */
   @Test
-  void onAClusterFiltersTravelWithRequestsAndAFullListCanBeShortened() {
+  void onAClusterFiltersTravelWithRequestsAndAFullListOutlivesARestartAndAJoin() {
     try (TestCluster cluster = new TestCluster()) {
       TestNode first = cluster.node(0).reachedAlone();
       cluster.start();
@@ -286,7 +286,16 @@ class DataModelTest {
           .containsExactly(ResultCode.OK, ResultCode.OK, ResultCode.OK, ResultCode.RECORD_TOO_BIG);
       assertThat(first.log()).anyMatch(line -> line.contains("bytes, and the limit is 8388608"));
 
-      assertThat(first.client().get(null, key).getList("l")).hasSize(127);
+      cluster.add();
+      cluster.start(3);
+      cluster.node(1).stop();
+      cluster.start(1);
+      cluster.awaitReplicated();
+      List<Record> copies = new ArrayList<>();
+      copies.add(first.client().get(null, key));
+      copies.add(first.client().get(null, new Key[] {key})[0]);
+      first.client().scanAll(null, "test", key.setName, (_, record) -> copies.add(record));
+      assertThat(copies).map(record -> record.getList("l").size()).containsExactly(127, 127, 127);
       assertThat(first.client().operate(null, key, ListOperation.trim("l", 0, 1)).getInt("l"))
           .isEqualTo(126);
     }

@@ -92,8 +92,8 @@ public final class CollectionOps {
       return null;
     }
     refuseIf(!path.isEmpty() && !path.getFirst().creates(), Step.NOT_FOUND);
-    refuseIf(action.effect() == Effect.SORTS, BinPolicy.WRONG_TYPE);
     Value.Bytes created = create(0, Nesting.TOP);
+    refuseIf(action.effect() == Effect.SORTS, BinPolicy.WRONG_TYPE);
     // Even a write that its flags turn away leaves an empty collection in the bin.
     return created == null && path.isEmpty() && action.effect().creates()
         ? Entries.empty(space, action.isMap(), action.order(), Nesting.TOP).asValue()

@@ -101,7 +101,7 @@ final class Selection {
       return indexes;
     }
     boolean equalsShareARank =
-        !entries.isMap() && (criterion == Criterion.INDEX || criterion == Criterion.INDEX_RANGE);
+        !entries.isMap() && !criterion.isByValue() && indexes.length() < entries.count();
     Ints ranks = space.ints(indexes.length());
     if (indexes.length() == 1) {
       ranks.set(0, rankOf(indexes.get(0), equalsShareARank));

@@ -79,17 +79,20 @@ interface Selector {
 
   private static Ints lookUpEach(Entries entries, Side side, Entries wanted) {
     Ints selected = entries.space().ints(entries.count());
-    Ints taken = entries.space().ints(entries.count()).zeroed();
+    // For a taken entry: an index past it, such that all between are taken too. Else zero.
+    Ints takenUpTo = entries.space().ints(entries.count()).zeroed();
     int found = 0;
     for (int i = 0; i < wanted.count(); i++) {
       Item value = wanted.item(Side.VALUE, i);
-      for (int index = entries.find(side, value, 0);
-          index < entries.count();
-          index = entries.find(side, value, index + 1)) {
-        if (taken.get(index) == 0) {
-          taken.set(index, 1);
+      int first = entries.find(side, value, 0);
+      int index = first;
+      while (index < entries.count() && entries.compare(side, index, value) == 0) {
+        if (takenUpTo.get(index) == 0) {
+          takenUpTo.set(index, index + 1);
           selected.set(found++, index);
         }
+        index = takenUpTo.get(index);
+        takenUpTo.set(first, index);
       }
     }
     return selected.first(found);

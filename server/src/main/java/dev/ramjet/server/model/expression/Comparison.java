@@ -14,8 +14,8 @@ record Comparison(Node left, Node right, IntPredicate holdsFor, boolean ifNotANu
     implements Node.Body {
   static Node of(List<Node> operands, IntPredicate holdsFor, boolean ifNotANumber) {
     Node left = operands.getFirst();
-    Type type = left.type();
-    refuseIf(type == Type.GEOJSON || type == Type.SKETCH || type == Type.UNKNOWN, Node.WRONG_TYPE);
+    Type type = left.type() == Type.UNKNOWN ? Type.BOOLEAN : left.type();
+    refuseIf(type == Type.GEOJSON || type == Type.SKETCH, Node.WRONG_TYPE);
     return new Node(
         Type.BOOLEAN,
         new Comparison(left, operands.getLast().expect(type), holdsFor, ifNotANumber));

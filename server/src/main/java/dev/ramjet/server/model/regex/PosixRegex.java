@@ -6,15 +6,16 @@ import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.model.value.Value;
 import dev.ramjet.server.model.value.Workspace;
 import java.util.function.BiPredicate;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 
 /**
  * A POSIX regular expression with GNU's additions, matched against bytes as in the C locale.
  *
- * <p>RE2/J runs it in time linear in the text, which is paid for beforehand. Back-references and
- * the word edges {@code \<} and {@code \>} are beyond RE2/J. A pattern that has one goes to the
- * JDK's backtracking matcher, which pays for each byte that it reads and is stopped when the
- * request's allowance is spent.
+ * <p>RE2/J runs it in time linear in the text, and pays for as much as it gets through.
+ * Back-references and the word edges {@code \<} and {@code \>} are beyond RE2/J. A pattern that has
+ * one goes to the JDK's backtracking matcher, which pays for each byte that it reads and is stopped
+ * when the request's allowance is spent.
  */
 public final class PosixRegex {
   static final int EXTENDED = 1;
@@ -60,9 +61,12 @@ public final class PosixRegex {
 
   private static BiPredicate<Workspace, Value.Bytes> linear(String regex, int size) {
     var pattern = com.google.re2j.Pattern.compile(regex);
+    long stepsAByte = (long) STEPS_A_STATE_AND_BYTE * size;
     return (space, text) -> {
-      space.charge((long) STEPS_A_STATE_AND_BYTE * size * (text.length() + 1));
-      return pattern.matcher(new Chars(text, text.length(), space, 0)).find();
+      space.charge(stepsAByte);
+      return pattern
+          .matcher(new Chars(text, text.length(), new Progress(space, stepsAByte)))
+          .find();
     };
   }
 
@@ -73,7 +77,8 @@ public final class PosixRegex {
     return (space, text) -> {
       // Every choice in the pattern peeks at a char, so there must be one even at the end.
       Matcher matcher =
-          pattern.matcher(new Chars(text, text.length() + 1, space, STEPS_A_BACKTRACKING_READ));
+          pattern.matcher(
+              new Chars(text, text.length() + 1, _ -> space.charge(STEPS_A_BACKTRACKING_READ)));
       try {
         return matcher.region(0, text.length()).useTransparentBounds(true).find();
       } catch (StackOverflowError _) { // It recurses once for each repetition of a group.
@@ -82,12 +87,31 @@ public final class PosixRegex {
     };
   }
 
+  /** Charges for each byte once, when it is first reached. */
+  private static final class Progress implements IntConsumer {
+    private final Workspace space;
+    private final long stepsAByte;
+    private int reached;
+
+    Progress(Workspace space, long stepsAByte) {
+      this.space = space;
+      this.stepsAByte = stepsAByte;
+    }
+
+    @Override
+    public void accept(int index) {
+      if (index >= reached) {
+        space.charge(stepsAByte * (index + 1 - reached));
+        reached = index + 1;
+      }
+    }
+  }
+
   /** Bytes as chars, with zeroes past their end. */
-  private record Chars(Value.Bytes text, int length, Workspace space, int stepsARead)
-      implements CharSequence {
+  private record Chars(Value.Bytes text, int length, IntConsumer onRead) implements CharSequence {
     @Override
     public char charAt(int index) {
-      space.charge(stepsARead);
+      onRead.accept(index);
       return index < text.length()
           ? (char) text.buffer().getUnsignedByte(text.offset() + index)
           : 0;

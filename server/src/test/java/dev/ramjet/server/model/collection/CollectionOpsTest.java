@@ -63,11 +63,27 @@ class CollectionOpsTest {
     assertThat(write(0xff, path, list(67, "k", 1, 0, 6))).isEqualTo(0L);
     assertThat(write(0xff, list(0x22, "a"), list(1, 5))).isEqualTo(NOT_APPLICABLE);
     assertThat(write(0xff, list(0x50, 2), list(1, 5))).isEqualTo(NOT_APPLICABLE);
+    assertThat(write(0xff, list(0x50, 2), list(13, 0))).isEqualTo(NOT_APPLICABLE);
     assertThat(bin.plain()).isEqualTo(NIL);
 
     assertThat(write(0xff, path, list(1, 5))).isEqualTo(1L);
     assertThat(bin.plain()).isEqualTo(map(1, "a", list(NIL, NIL, map(0, "b", list(5)))));
     assertThat(read(0xff, list(0xa2, "z"), list(16))).isEqualTo(NOT_APPLICABLE);
+  }
+
+  @Test
+  void equalItemsShareARankUnlessTheWholeListIsSelected() {
+    bin.holding(list(5, 3, 5, 1));
+    assertThat(read(24, 3, 0, 3)).isEqualTo(list(2, 1, 2));
+    assertThat(read(24, 3, 0, 4)).isEqualTo(list(2, 1, 3, 0));
+  }
+
+  @Test
+  void aValueThatIsNamedOftenAndHeldOftenIsLookedUpInLinearTime() {
+    Object[] sevens = Collections.nCopies(20_000, 7).toArray();
+    bin.holding(NIL);
+    write(2, list(sevens), /* ordered */ 1);
+    assertThat(read(23, 5, list(sevens))).isEqualTo(20_000L);
   }
 
   @Test
@@ -155,12 +171,12 @@ class CollectionOpsTest {
                 .toArray()));
     Item packed = Plain.pack(call);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long allocated = 0;
-    for (int run = 0; run < 2; run++) { // The first loads classes and grows the workspace.
+    long allocated = Long.MAX_VALUE;
+    for (int run = 0; run < 4; run++) { // The first ones link calls and grow the workspace.
       bin.space.beginOp();
       long before = threads.getCurrentThreadAllocatedBytes();
       assertThat(Family.COLLECTION.run(bin.space, packed, true, bin.value()).changed()).isNotNull();
-      allocated = threads.getCurrentThreadAllocatedBytes() - before;
+      allocated = Math.min(allocated, threads.getCurrentThreadAllocatedBytes() - before);
     }
     assertThat(allocated).isLessThan(4096);
     return bin.space.steps();

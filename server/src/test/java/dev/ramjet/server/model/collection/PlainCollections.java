@@ -303,6 +303,7 @@ final class PlainCollections {
     boolean equalsShareARank =
         target instanceof Items list
             && list.order() == 0
+            && selected.size() < all.size()
             && (criterion == Criterion.INDEX || criterion == Criterion.INDEX_RANGE);
     Function<Entry, Long> rank =
         entry ->

@@ -48,6 +48,7 @@ class ExpressionTest {
         arguments(list(16, UNKNOWN, true), null),
         arguments(list(17, UNKNOWN, true), true),
         arguments(list(18, UNKNOWN), null),
+        arguments(list(1, list(0), true), null),
         arguments(list(19, true, false, false), true),
         arguments(list(123, false, 1, true, 2, list(0)), 2L),
         arguments(list(123, UNKNOWN, 1, 2), null),

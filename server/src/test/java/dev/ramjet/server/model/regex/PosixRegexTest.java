@@ -90,6 +90,15 @@ class PosixRegexTest {
   }
 
   @Test
+  void onlyTheTextThatAMatchGetsThroughIsPaidFor() {
+    String text = "ann@example.org " + "x".repeat(1 << 20);
+    assertThat(finds("[a-z]{1,64}@[a-z]{1,255}", 1, text)).isTrue();
+    assertThat(finds("^[0-9]{1,255}", 1, text)).isFalse();
+    assertThatThrownBy(() -> finds("[0-9]{1,255}", 1, text))
+        .hasMessage(Workspace.TOO_MUCH_WORK.reason());
+  }
+
+  @Test
   void aPatternThatWouldBacktrackForeverTakesLinearTime() {
     assertThat(finds("^(a+)+$", 1, "a".repeat(50_000) + "b")).isFalse();
   }
