@@ -46,7 +46,6 @@
     <dependency>
       <groupId>org.lmdbjava</groupId>
       <artifactId>lmdbjava</artifactId>
-      <version>0.9.3</version>
     </dependency>
   </dependencies>
 

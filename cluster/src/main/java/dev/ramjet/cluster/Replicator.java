@@ -3,6 +3,7 @@ package dev.ramjet.cluster;
 import dev.ramjet.cluster.backup.Backups;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Member;
+import dev.ramjet.cluster.map.Place;
 import dev.ramjet.cluster.map.Proposal;
 import dev.ramjet.cluster.primary.Primaries;
 import dev.ramjet.cluster.replica.KeyRequest;
@@ -18,14 +19,17 @@ import dev.ramjet.storage.access.TimedTruncation;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.log.LogObserver;
+import dev.ramjet.storage.log.ShardLog;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
-import org.agrona.collections.MutableBoolean;
 import org.agrona.collections.MutableInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +57,8 @@ public final class Replicator implements AutoCloseable {
   private final ReadWatch reads = new ReadWatch();
   private volatile List<Proposal.Batch> proposals = List.of();
   private volatile Status status;
+  private List<Place> places = List.of();
+  private int placesVersion;
   private long lastWritten;
   private boolean stopping;
 
@@ -99,6 +105,29 @@ public final class Replicator implements AutoCloseable {
     return Optional.ofNullable(shard.assignment(partition))
         .map(each -> shard.map().member(each.primary()))
         .filter(primary -> primary.isRunning() || isSelf(primary));
+  }
+
+  /** Where the partitions that have a running primary are. */
+  public List<Place> places() {
+    if (placesVersion != shard.map().version()) {
+      placesVersion = shard.map().version();
+      Map<String, Place> byShard = new TreeMap<>();
+      for (int next = 0; next < shard.rules().partitionCount(); next++) {
+        int partition = next;
+        primaryOf(partition)
+            .ifPresent(primary ->
+                byShard
+                    .computeIfAbsent(
+                        primary.id()
+                            + "/"
+                            + ShardLog.ownerOf(partition, primary.profile().shardCount()),
+                        _ -> new Place(primary, new BitSet()))
+                    .partitions()
+                    .set(partition));
+      }
+      places = List.copyOf(byShard.values());
+    }
+    return places;
   }
 
   /** The map that this shard works by. */
@@ -151,24 +180,33 @@ public final class Replicator implements AutoCloseable {
   }
 
   /**
-   * Says whether what has been read of some partitions since a moment may be shown: this node has
-   * been their primary throughout, and all of it is committed.
+   * Says of which partitions what has been read since a moment may be shown: this node has been
+   * their primary throughout, and all of it is committed.
    */
-  public void vouch(int[] partitions, long moment, Consumer<Boolean> verdict) {
-    MutableInteger pending = new MutableInteger(partitions.length);
-    MutableBoolean all = new MutableBoolean(true);
-    for (int partition : partitions) {
-      primaries.vouch(
-          partition,
-          moment,
-          KeyRequest.Level.READ,
-          vouched -> {
-            all.value &= vouched;
-            if (pending.decrementAndGet() == 0) {
-              verdict.accept(all.value);
-            }
-          });
+  public void vouch(BitSet partitions, long moment, Consumer<BitSet> verdict) {
+    BitSet served = (BitSet) partitions.clone();
+    MutableInteger pending = new MutableInteger(1);
+    Runnable onVerdict =
+        () -> {
+          if (pending.decrementAndGet() == 0) {
+            verdict.accept(served);
+          }
+        };
+    for (int next = partitions.nextSetBit(0); next >= 0; next = partitions.nextSetBit(next + 1)) {
+      int partition = next;
+      if (!primaries.vouchesAtOnce(partition, moment)) {
+        pending.increment();
+        primaries.vouch(
+            partition,
+            moment,
+            KeyRequest.Level.READ,
+            vouched -> {
+              served.set(partition, vouched);
+              onVerdict.run();
+            });
+      }
     }
+    onVerdict.run();
   }
 
   /** The sequence number of its latest write as a primary. */

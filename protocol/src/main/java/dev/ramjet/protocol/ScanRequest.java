@@ -50,6 +50,7 @@ public final class ScanRequest {
   private final boolean isJob;
   private final long taskId;
   private final int ttl;
+  private final int heldBytes;
   private final long maxRecords;
   private final long recordsPerSecond;
   private final boolean wantsNoBins;
@@ -70,6 +71,11 @@ public final class ScanRequest {
     ByteBuf task = request.fieldData(Field.TASK_ID);
     taskId = task == null ? 0 : task.readLong();
     ttl = request.ttl();
+    heldBytes =
+        request.filterLength()
+            + request.opsBytes()
+            + dataLength(request, Field.INDEX_RANGE)
+            + dataLength(request, Field.KEY_RANGE);
     ByteBuf limit = request.fieldData(Field.MAX_RECORDS);
     long sentLimit = limit == null || isJob ? 0 : limit.readLong();
     maxRecords = sentLimit > 0 ? sentLimit : Long.MAX_VALUE;
@@ -214,6 +220,11 @@ public final class ScanRequest {
 
   public int filterBytes() {
     return filter.length;
+  }
+
+  /** The length of its parts that can be long, but for the partitions. */
+  public int heldBytes() {
+    return heldBytes;
   }
 
   public @Nullable IndexRange range() {

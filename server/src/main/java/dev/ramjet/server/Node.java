@@ -3,6 +3,7 @@ package dev.ramjet.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.LocalNode;
+import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Outlook;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.client.ClientPort;
@@ -21,6 +22,7 @@ import dev.ramjet.server.fabric.Greeting;
 import dev.ramjet.server.http.HttpPort;
 import dev.ramjet.server.http.Pages;
 import dev.ramjet.server.info.InfoCommands;
+import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.membership.Alone;
 import dev.ramjet.server.membership.CatalogFile;
 import dev.ramjet.server.membership.EarlierCatalog;
@@ -128,7 +130,12 @@ public final class Node implements AutoCloseable {
     LOG.info("node {}: {} shards, sockets through {}", id, shards.count(), shards.transport());
     Namespace.Home home =
         new Namespace.Home(
-            id, config.isClustered(), shards, new Fabric(shards, id, run), this::onProposals);
+            id,
+            config.isClustered(),
+            shards,
+            new Fabric(shards, id, run),
+            this::onProposals,
+            this::map);
     for (NamespaceFiles each : files) {
       step("namespace " + each.config().name(), () -> Namespace.check(each, home));
       step("namespace " + each.config().name(), () -> UsedDevices.check(config, each));
@@ -265,11 +272,12 @@ public final class Node implements AutoCloseable {
         });
     ClientPort port =
         new ClientPort(shards, refusals, platform.machine().memoryBytes(), config.isClustered());
+    Jobs jobs = new Jobs();
     InfoCommands info =
-        new InfoCommands(config, member, served, shards, relays, port::figures, monitor);
+        new InfoCommands(config, member, served, shards, relays, jobs, port::figures, monitor);
     workbenches.addAll(
         Workbench.forEachShard(
-            new Services(shards, served, relays, info, refusals, meters, new ScanBudget())));
+            new Services(shards, served, relays, info, refusals, meters, new ScanBudget(), jobs)));
     monitor.watch(new Sources(shards, served, meters, member, home.fabric(), port::figures));
     ServerBootstrap prepared = port.prepare(workbenches);
     clients = port;
@@ -337,8 +345,13 @@ public final class Node implements AutoCloseable {
         .or(() -> needsAllCopies ? outlook().whyNotReplicated() : Optional.empty());
   }
 
+  private ClusterMap map() {
+    Membership member = membership;
+    return member == null ? ClusterMap.EMPTY : member.map();
+  }
+
   private Outlook outlook() {
-    return new Outlook(requireNonNull(membership).map());
+    return new Outlook(map());
   }
 
   public InetSocketAddress clientAddress() {

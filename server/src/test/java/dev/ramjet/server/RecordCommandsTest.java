@@ -15,9 +15,7 @@ import com.aerospike.client.exp.Exp;
 import com.aerospike.client.policy.GenerationPolicy;
 import com.aerospike.client.policy.RecordExistsAction;
 import com.aerospike.client.policy.WritePolicy;
-import com.aerospike.client.query.Filter;
 import com.aerospike.client.query.IndexType;
-import com.aerospike.client.query.Statement;
 import dev.ramjet.server.testing.TestNode;
 import java.util.Arrays;
 import java.util.List;
@@ -293,20 +291,16 @@ class RecordCommandsTest {
     compressed.compress = true;
     WritePolicy inTransaction = new WritePolicy(policy);
     inTransaction.txn = new Txn();
-    Statement query = new Statement();
-    query.setNamespace("test");
-    query.setFilter(Filter.equal("a", 1));
-    Statement everything = new Statement();
-    everything.setNamespace("test");
     Operation write = Operation.put(new Bin("a", 1));
 
     Map<String, Runnable> calls = new TreeMap<>();
     calls.put("geospatial filter", () -> client.operate(filtered, key, write));
     calls.put("compression", () -> client.put(compressed, key, new Bin("a", "x".repeat(1000))));
     calls.put("function", () -> client.execute(null, key, "module", "function"));
-    calls.put("index query", () -> client.query(null, query, (k, r) -> {}));
-    calls.put("background job", () -> client.execute(null, everything, write));
-    calls.put("index", () -> client.createIndex(null, "test", "s", "i", "a", IndexType.NUMERIC));
+
+    calls.put(
+        "geospatial index",
+        () -> client.createIndex(null, "test", "s", "i", "a", IndexType.GEO2DSPHERE));
     calls.put("transaction", () -> client.operate(inTransaction, key, write));
 
     assertThat(calls)

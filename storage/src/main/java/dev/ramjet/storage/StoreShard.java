@@ -9,9 +9,11 @@ import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.access.Stall;
 import dev.ramjet.storage.access.Stamps;
+import dev.ramjet.storage.access.VersionWatcher;
 import dev.ramjet.storage.access.VersionWriter;
 import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.index.ShardSets;
@@ -104,6 +106,25 @@ public final class StoreShard implements AutoCloseable {
   /** Calls the waiter when all that has been written so far is flushed, which may be at once. */
   public void afterFlush(FlushWaiter waiter) {
     log.writer().afterFlush(log.writer().lastBatch(), waiter);
+  }
+
+  // For secondary indexes
+
+  public void watch(@Nullable VersionWatcher watcher) {
+    versions.watch(watcher);
+  }
+
+  public long records() {
+    return log.index().records();
+  }
+
+  public boolean hasExpired(Label label) {
+    return label.isExpiredAt(log.clock().expiryTimeSeconds());
+  }
+
+  /** A walk that starts there sees all that is written from now on. */
+  public LogWalk.Position endOfLog() {
+    return new LogWalk.Position(log.pool().lastUse() + 1, log.pool().openUses(log.shard()));
   }
 
   // For replication

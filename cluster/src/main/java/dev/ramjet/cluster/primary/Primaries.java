@@ -194,6 +194,12 @@ public final class Primaries {
     reign.await(waiter, level);
   }
 
+  /** Whether {@link #vouch} would say yes to a read without waiting. A query asks of thousands. */
+  public boolean vouchesAtOnce(int partition, long sinceSequence) {
+    Reign reign = byPartition[partition];
+    return reign != null && reign.hasServedSince(sinceSequence) && reign.mayShowAll();
+  }
+
   /** Streams a version that this shard has just stamped. */
   public void onWrite(StoredRecord record, DirectBuffer body) {
     Reign reign = byPartition[shard.partitionOf(record.label().digest())];

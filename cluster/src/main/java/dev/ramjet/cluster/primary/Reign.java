@@ -293,6 +293,12 @@ final class Reign {
     }
   }
 
+  boolean mayShowAll() {
+    return followers.isEmpty()
+        || !shard.rules().strong()
+        || (lastWritten() <= committed() && holdsLease());
+  }
+
   private boolean holdsLease() {
     long nowNanos = shard.nowNanos();
     for (int i = 0; i < followers.size(); i++) {

@@ -18,6 +18,7 @@ import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.support.NamespaceClock;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -432,11 +433,13 @@ final class Clients {
       } else if (!finished) {
         next(scan.rest());
       } else {
+        BitSet read = new BitSet();
+        read.set(partition);
         at.vouch(
-            new int[] {partition},
+            read,
             moment,
             vouched -> {
-              if (end() && vouched) {
+              if (end() && vouched.get(partition)) {
                 keys()
                     .forEach(key ->
                         note(

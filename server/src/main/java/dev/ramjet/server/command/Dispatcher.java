@@ -10,13 +10,10 @@ import dev.ramjet.protocol.NodeView;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
-import dev.ramjet.protocol.ScanRequest;
-import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.relay.Relays;
 import dev.ramjet.server.transfer.TransferCodec;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -131,24 +128,12 @@ public final class Dispatcher {
         }
       }
       case SCAN -> {
-        Namespace namespace = refusal == null ? home.services().namespaces().of(request) : null;
-        if (namespace == null) {
-          refuse(Objects.requireNonNullElse(refusal, Outcomes.NO_SUCH_NAMESPACE));
-        } else {
-          startScan(namespace, new ScanRequest(request));
+        refusal = refusal != null ? refusal : Scans.start(caller, request, queue);
+        if (refusal != null) {
+          refuse(refusal);
         }
         call.discard();
       }
-    }
-  }
-
-  private void startScan(Namespace namespace, ScanRequest scan) {
-    if (scan.isJob() || scan.range() != null || scan.keys() != null) {
-      refuse(Refusal.unsupported("queries and background jobs"));
-    } else if (home.services().scans().take(scan)) {
-      queue.accept(new ScanCall(caller, namespace, scan));
-    } else {
-      refuse(ScanBudget.SPENT);
     }
   }
 

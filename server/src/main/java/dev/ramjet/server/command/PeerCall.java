@@ -2,8 +2,8 @@ package dev.ramjet.server.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.ramjet.cluster.Replicator;
 import dev.ramjet.protocol.Refusal;
+import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.relay.Cut;
 import dev.ramjet.server.relay.Relays;
 import io.netty.buffer.ByteBuf;
@@ -30,7 +30,7 @@ final class PeerCall implements Call {
       ScanWindow window = ScanWindow.read(body);
       window.fetch(
           caller.home(),
-          replicatorOf(new String(window.request().namespace(), UTF_8)),
+          namespaceOf(new String(window.request().namespace(), UTF_8)),
           result -> {
             result.write(reply);
             failure = result.failure();
@@ -39,7 +39,7 @@ final class PeerCall implements Call {
     } else {
       Cut cut = Cut.read(body);
       cut.run(
-          replicatorOf(cut.namespace()),
+          namespaceOf(cut.namespace()).on(caller.home().shard()),
           committed -> {
             reply.writeBytes(committed.toByteArray());
             answer();
@@ -47,14 +47,8 @@ final class PeerCall implements Call {
     }
   }
 
-  private Replicator replicatorOf(String namespace) {
-    return caller
-        .home()
-        .services()
-        .namespaces()
-        .named(namespace)
-        .orElseThrow()
-        .on(caller.home().shard());
+  private Namespace namespaceOf(String namespace) {
+    return caller.home().services().namespaces().named(namespace).orElseThrow();
   }
 
   private void answer() {

@@ -32,8 +32,6 @@ public final class ScanBudget {
   }
 
   private static int costOf(ScanRequest scan) {
-    return 1
-        + scan.filterBytes() / 1024
-        + (scan.partitions().size() + scan.binCount()) / ITEMS_A_KIB;
+    return 1 + scan.heldBytes() / 1024 + (scan.partitions().size() + scan.binCount()) / ITEMS_A_KIB;
   }
 }

@@ -2,145 +2,202 @@ package dev.ramjet.server.command;
 
 import dev.ramjet.cluster.Replicator;
 import dev.ramjet.cluster.map.Member;
+import dev.ramjet.cluster.map.Place;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Reply;
 import dev.ramjet.protocol.ReplyView;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.server.job.JobStatus;
+import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.metrics.NamespaceMeter;
 import dev.ramjet.server.metrics.Stopwatch;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.relay.Relays;
-import dev.ramjet.server.shard.Fatal;
-import dev.ramjet.storage.access.Scan;
-import dev.ramjet.storage.format.Digest;
-import dev.ramjet.storage.log.ShardLog;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.BitSet;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scan. Its partitions are grouped by the shard of the node that is their primary, and each group
- * is fetched a window at a time. The next window is asked for only when the last has been written
- * to the client, so a client that stops reading stops its scan.
+ * A scan, a query or an ordered scan. Its partitions are grouped by the shard of the node that is
+ * their primary, and each group is fetched a window at a time. The next window is asked for only
+ * when the last has been written to the client, so a client that stops reading stops its scan.
  */
 final class ScanCall implements Call {
   private static final int MOST_WINDOWS_AT_ONCE = 4;
 
+  /** A merge needs a window of every part before it can send anything. */
+  private static final int MOST_MERGED_WINDOWS_AT_ONCE = 64;
+
+  private static final int MOST_RECORDS_OF_SHORT_SCAN = 1000;
+
   /** Charged for a window until its real size is known. */
   private static final int WINDOW_ESTIMATE_BYTES = 512 << 10;
-
-  private static final long NANOS_A_SECOND = 1_000_000_000;
 
   /**
    * How long partitions that are changing hands are waited for, and how often they are asked for.
    */
-  private static final long PATIENCE_NANOS = 4 * NANOS_A_SECOND;
+  private static final long PATIENCE_NANOS = Duration.ofSeconds(4).toNanos();
 
-  private static final long RETRY_NANOS = NANOS_A_SECOND / 100;
-
-  private record Place(String node, int shard) {}
+  private static final long RETRY_NANOS = Duration.ofMillis(10).toNanos();
 
   private final Caller caller;
   private final Namespace namespace;
   private final ScanRequest request;
+  private final JobStatus status;
+  private final Consumer<@Nullable Refusal> onEnd;
+  private final Pacer pacer;
+  private final int partitionCount;
   private final ArrayDeque<Part> idle = new ArrayDeque<>();
   private final ArrayDeque<Part> filled = new ArrayDeque<>();
-  private final List<Integer> unavailable = new ArrayList<>();
-  private final long startedAtNanos = System.nanoTime();
+  private final BitSet unavailable = new BitSet();
   private final Stopwatch watch = new Stopwatch();
+
+  /** Null unless the records must come in the order of their keys. */
+  private final @Nullable KeyMerge merge;
+
   private long recordsSent;
+  private int partitionsDone;
+  private int parts;
   private int running;
-  private boolean pausing;
   private @Nullable Refusal result;
 
-  ScanCall(Caller caller, Namespace namespace, ScanRequest request) {
+  /** Whether it is over before its end, since no more can be sent that is of use. */
+  private boolean isCutShort;
+
+  ScanCall(
+      Caller caller,
+      Namespace namespace,
+      ScanRequest request,
+      Stretch whole,
+      JobStatus status,
+      Consumer<@Nullable Refusal> onEnd) {
     this.caller = caller;
     this.namespace = namespace;
     this.request = request;
+    this.status = status;
+    this.onEnd = onEnd;
+    pacer = new Pacer(caller, request.isJob() ? 0 : request.recordsPerSecond());
+    merge = request.keys() == null ? null : new KeyMerge();
+    partitionCount = whole.partitionCount();
     watch.start(caller.home().shard().clock().nowNanos());
-    List<Scan.Start> starts = new ArrayList<>();
-    for (ScanRequest.Partition partition : request.partitions()) {
-      var last = partition.resumeAfter();
-      starts.add(
-          new Scan.Start(
-              partition.id(),
-              last == null ? null : new Digest().set(last.first(), last.second(), last.third())));
-    }
-    plan(starts, OptionalLong.empty());
+    plan(whole, OptionalLong.empty());
   }
 
   private Replicator home() {
     return namespace.on(caller.home().shard());
   }
 
-  private void plan(Collection<Scan.Start> starts, OptionalLong stuckSinceNanos) {
-    Map<Place, Part> parts = new LinkedHashMap<>();
-    boolean givesUp =
-        stuckSinceNanos.isPresent()
-            && (!home().store().isServing()
-                || System.nanoTime() - stuckSinceNanos.getAsLong() > PATIENCE_NANOS);
-    for (Scan.Start start : starts) {
-      Member primary = home().primaryOf(start.partition()).orElse(null);
-      if (primary == null || givesUp) {
-        unavailable.add(start.partition());
-      } else {
-        Place place =
-            new Place(
-                primary.id(), ShardLog.ownerOf(start.partition(), primary.profile().shardCount()));
-        parts.computeIfAbsent(place, _ -> new Part(primary, stuckSinceNanos)).starts.add(start);
+  private void plan(Stretch stretch, OptionalLong stuckSinceNanos) {
+    BitSet left = (BitSet) stretch.partitions().clone();
+    for (Place place : home().places()) {
+      if (left.intersects(place.partitions())) {
+        BitSet here = (BitSet) left.clone();
+        here.and(place.partitions());
+        left.andNot(here);
+        idle.add(
+            new Part(place.primary(), here.nextSetBit(0), stretch.only(here), stuckSinceNanos));
+        parts++;
       }
     }
-    idle.addAll(parts.values());
+    giveUp(left);
+  }
+
+  private void giveUp(BitSet partitions) {
+    unavailable.or(partitions);
+    if (!partitions.isEmpty() && (merge != null || request.isJob())) {
+      result = result != null ? result : Outcomes.UNAVAILABLE;
+      isCutShort |= merge != null;
+    }
+  }
+
+  private boolean isShort() {
+    return merge != null && request.maxRecords() <= MOST_RECORDS_OF_SHORT_SCAN;
   }
 
   @Override
   public boolean runsAlone() {
-    return true;
+    return !isShort();
+  }
+
+  @Override
+  public boolean mayOvertake() {
+    return isShort();
   }
 
   @Override
   public boolean advance(Replies out) {
+    if (status.isAborted()) {
+      cutShort(Jobs.ABORTED);
+    }
     while (!filled.isEmpty()) {
       filled.remove().writeTo(out);
     }
-    if (caller.isClosed() || recordsSent >= request.maxRecords()) {
+    if (merge != null && !merge.isEmpty() && idle.isEmpty() && running == 0 && !isCutShort) {
+      ByteBuf messages = ByteBufAllocator.DEFAULT.directBuffer();
+      send(messages, merge.take(request.maxRecords() - recordsSent, messages), out);
+      messages.release();
+    }
+    if (isCutShort || caller.isClosed() || recordsSent >= request.maxRecords()) {
+      if (merge != null) {
+        merge.clear();
+      }
       idle.clear();
     }
     if (idle.isEmpty() && running == 0) {
-      caller.home().services().scans().giveBack(request);
       end(out);
       return true;
     }
-    while (!idle.isEmpty()
-        && running < MOST_WINDOWS_AT_ONCE
-        && !isAheadOfRate()
-        && caller.account().mayGrow()) {
+    while (!idle.isEmpty() && mayStartWindow()) {
       idle.remove().start();
     }
     return false;
   }
 
+  /** The windows that a merge holds cannot be let go until it has the others. */
+  private boolean mayStartWindow() {
+    return running < (merge == null ? MOST_WINDOWS_AT_ONCE : MOST_MERGED_WINDOWS_AT_ONCE)
+        && !pacer.isAheadWith(recordsSent)
+        && ((merge != null && !merge.isEmpty()) || caller.account().mayGrow());
+  }
+
+  private void cutShort(Refusal reason) {
+    result = reason;
+    isCutShort = true;
+  }
+
+  /** A page must be neither short nor long, so the last window is cut. */
+  private void send(ByteBuf messages, int offered, Replies out) {
+    int records = (int) Math.min(offered, request.maxRecords() - recordsSent);
+    if (records < offered) {
+      messages.writerIndex(ReplyView.endOfMessages(messages, records));
+    }
+    out.writePart(messages, null);
+    recordsSent += records;
+    meter().countScanned(records);
+    if (!request.isJob()) {
+      status.countSucceeded(records);
+    }
+  }
+
   /** A client takes a partition for complete unless it is told otherwise. */
   private void end(Replies out) {
-    if (!unavailable.isEmpty()) {
+    if (!unavailable.isEmpty() && merge == null) {
       ByteBuf messages = Unpooled.buffer();
-      unavailable.forEach(partition -> Reply.writeUnavailable(messages, partition));
+      unavailable.stream().forEach(partition -> Reply.writeUnavailable(messages, partition));
       out.writePart(messages, null);
     }
     Refusal refusal =
         result == null && !unavailable.isEmpty() && !home().store().isServing()
             ? Outcomes.STOPPED
             : result;
+    onEnd.accept(refusal);
     out.writeLast(refusal);
     ResultCode ending = unavailable.isEmpty() ? ResultCode.OK : ResultCode.PARTITION_UNAVAILABLE;
     meter().countScan(refusal == null ? ending : refusal.code(), watch);
@@ -150,85 +207,56 @@ final class ScanCall implements Call {
     return caller.home().meter().of(namespace);
   }
 
-  private boolean isAheadOfRate() {
-    if (request.recordsPerSecond() == 0 || pausing) {
-      return pausing;
-    }
-    double dueNanos = (double) recordsSent * NANOS_A_SECOND / request.recordsPerSecond();
-    long aheadNanos = (long) dueNanos - (System.nanoTime() - startedAtNanos);
-    pausing = aheadNanos > 0;
-    if (pausing) {
-      after(aheadNanos, () -> pausing = false);
-    }
-    return pausing;
-  }
-
-  @SuppressWarnings("FutureReturnValueIgnored")
-  private void after(long nanos, Runnable action) {
-    caller
-        .home()
-        .shard()
-        .schedule(
-            () ->
-                Fatal.guard(() -> {
-                  action.run();
-                  caller.wake();
-                }),
-            nanos,
-            TimeUnit.NANOSECONDS);
-  }
-
   /** The partitions of one shard of one node. */
   private final class Part implements Relays.Answer {
     private final Member primary;
-    private final ArrayDeque<Scan.Start> starts = new ArrayDeque<>();
+    private final int anyPartition;
+    private Stretch stretch;
     private OptionalLong stuckSinceNanos;
-    private ScanWindow.Result fetched = ScanWindow.Result.MOVED;
+    private ScanWindow.Result fetched = ScanWindow.Result.stuck(null);
 
-    Part(Member primary, OptionalLong stuckSinceNanos) {
+    /** Doubles while windows come back with few records, as they do under a narrow filter. */
+    private int leastRecords = 1;
+
+    Part(Member primary, int anyPartition, Stretch stretch, OptionalLong stuckSinceNanos) {
       this.primary = primary;
+      this.anyPartition = anyPartition;
+      this.stretch = stretch;
       this.stuckSinceNanos = stuckSinceNanos;
     }
 
     void start() {
       running++;
       caller.account().charge(WINDOW_ESTIMATE_BYTES);
-      // A tenth of a second's worth, so that a slow scan flows rather than bursts.
-      long paced =
-          request.recordsPerSecond() == 0 ? Long.MAX_VALUE : request.recordsPerSecond() / 10;
+      long left = request.maxRecords() - recordsSent;
+      long share = merge == null ? left : Math.min(left, left / parts + left / parts / 4 + 4);
       ScanWindow window =
           new ScanWindow(
               request,
-              starts.stream().limit(ScanWindow.MOST_PARTITIONS).toList(),
-              Math.clamp(
-                  Math.min(paced, request.maxRecords() - recordsSent), 1, Integer.MAX_VALUE));
-      int partition = starts.getFirst().partition();
+              stretch,
+              Math.clamp(Math.min(pacer.mostAtOnce(), share), leastRecords, Integer.MAX_VALUE));
       Workbench home = caller.home();
       if (home().isSelf(primary)) {
-        Workbench owner = home.ofShard(namespace.store().shardOf(partition));
+        Workbench owner = home.ofShard(namespace.store().shardOf(anyPartition));
         home.runOn(
             owner,
-            () ->
-                window.fetch(
-                    owner,
-                    namespace.on(owner.shard()),
-                    result -> owner.runOn(home, () -> onFetched(result))));
+            () -> window.fetch(owner, namespace, result -> owner.runOn(home, () -> take(result))));
       } else {
-        home.relays().send(primary, partition, Relays.TYPE_SCAN_WINDOW, window::write, this);
+        home.relays().send(primary, anyPartition, Relays.TYPE_SCAN_WINDOW, window::write, this);
       }
     }
 
     @Override
     public void onReply(ByteBuf body, String reason) {
-      onFetched(ScanWindow.Result.read(body, reason));
+      take(ScanWindow.Result.read(body, reason));
     }
 
     @Override
     public void onLost(boolean wasSent) {
-      onFetched(ScanWindow.Result.MOVED);
+      take(ScanWindow.Result.stuck(null));
     }
 
-    private void onFetched(ScanWindow.Result window) {
+    private void take(ScanWindow.Result window) {
       fetched = window;
       caller.account().charge(window.messages().capacity());
       caller.account().charge(-WINDOW_ESTIMATE_BYTES);
@@ -237,43 +265,63 @@ final class ScanCall implements Call {
     }
 
     void writeTo(Replies out) {
-      if (fetched.moved()) {
-        caller.account().charge(-fetched.messages().capacity());
-        fetched.messages().release();
-        OptionalLong since = OptionalLong.of(stuckSinceNanos.orElse(System.nanoTime()));
-        after(
-            RETRY_NANOS,
-            () -> {
-              running--;
-              plan(starts, since);
-            });
+      byte[] progress = fetched.progress();
+      if (progress == null) {
+        onStuck(fetched.failure());
         return;
       }
       running--;
       stuckSinceNanos = OptionalLong.empty();
-      result = fetched.failure() == null ? result : fetched.failure();
-      send(fetched.messages(), out);
-      IntStream.range(0, fetched.finished()).forEach(_ -> starts.remove());
-      if (!starts.isEmpty()) {
-        Scan.Start next = starts.remove();
-        starts.addFirst(
-            new Scan.Start(
-                next.partition(), next.after(), Math.max(next.fromTag(), fetched.nextTag())));
-        idle.add(this);
+      leastRecords = fetched.records() > 0 ? 1 : Math.min(2 * leastRecords, Short.MAX_VALUE);
+      Refusal failure = fetched.failure();
+      if (failure != null) {
+        result = failure;
+        isCutShort |= merge != null; // What follows a gap would pass for the next in order.
+      }
+      Stretch rest = stretch.after(progress);
+      if (merge == null || (parts == 1 && !isCutShort)) {
+        send(fetched.messages(), fetched.records(), out);
+        boolean _ = goOn(rest);
+      } else {
+        merge.add(fetched.messages(), () -> goOn(rest));
       }
     }
 
-    /** A page must be neither short nor long, so the last window is cut. */
-    private void send(ByteBuf messages, Replies out) {
-      int records = (int) Math.min(fetched.records(), request.maxRecords() - recordsSent);
-      if (records < fetched.records()) {
-        messages.writerIndex(ReplyView.endOfMessages(messages, records));
+    private boolean goOn(@Nullable Stretch rest) {
+      caller.account().charge(-fetched.messages().capacity());
+      fetched.messages().release();
+      partitionsDone += size(stretch) - size(rest);
+      status.setProgress((double) partitionsDone / partitionCount);
+      if (rest != null) {
+        stretch = rest;
+        idle.add(this);
       }
-      out.writePart(messages, null);
-      recordsSent += records;
-      meter().countScanned(records);
-      caller.account().charge(-messages.capacity());
-      messages.release();
+      return rest != null;
+    }
+
+    private static int size(@Nullable Stretch stretch) {
+      return stretch == null ? 0 : stretch.partitionCount();
+    }
+
+    private void onStuck(@Nullable Refusal reason) {
+      long sinceNanos = stuckSinceNanos.orElse(System.nanoTime());
+      boolean waits = home().store().isServing() && System.nanoTime() - sinceNanos < PATIENCE_NANOS;
+      if (waits) {
+        pacer.after(
+            RETRY_NANOS,
+            () -> {
+              running--;
+              parts--;
+              plan(stretch, OptionalLong.of(sinceNanos));
+            });
+        return;
+      }
+      running--;
+      if (reason == null) {
+        giveUp(stretch.partitions());
+      } else {
+        cutShort(reason);
+      }
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.ramjet.server.command;
 
 import dev.ramjet.server.info.InfoCommands;
+import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.namespace.Namespaces;
 import dev.ramjet.server.relay.Relays;
@@ -15,4 +16,5 @@ public record Services(
     InfoCommands info,
     RefusalLog refusals,
     Meters meters,
-    ScanBudget scans) {}
+    ScanBudget scans,
+    Jobs jobs) {}

@@ -3,23 +3,18 @@ package dev.ramjet.server.command;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.server.metrics.ShardMeter;
-import dev.ramjet.server.model.value.ScratchBuffer;
 import dev.ramjet.server.record.CurrentRecord;
 import dev.ramjet.server.record.RecordEvaluator;
 import dev.ramjet.server.record.RequestValidator;
 import dev.ramjet.server.relay.Relays;
+import dev.ramjet.server.secondary.RecordView;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.transfer.Imports;
 import dev.ramjet.storage.access.Change;
-import dev.ramjet.storage.format.Label;
-import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
-import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.DirectBuffer;
-import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,8 +30,7 @@ public final class Workbench implements AutoCloseable {
   private final ShardMeter meter;
   private final RequestValidator validator = new RequestValidator();
   private final RecordEvaluator evaluator = new RecordEvaluator();
-  private final ScratchBuffer stored = new ScratchBuffer();
-  private final CurrentRecord current = new CurrentRecord();
+  private final RecordView stored = new RecordView();
   private final UnsafeBuffer setView = new UnsafeBuffer();
   private final UnsafeBuffer bodyView = new UnsafeBuffer();
   private final ArrayDeque<RecordCall> idleCalls = new ArrayDeque<>();
@@ -114,33 +108,7 @@ public final class Workbench implements AutoCloseable {
 
   /** Shows a stored record to the code that works on bins. Valid until the next call. */
   CurrentRecord view(@Nullable StoredRecord record) {
-    if (record == null) {
-      current.absent();
-      return current;
-    }
-    Label label = record.label();
-    DirectBuffer set = label.set();
-    DirectBuffer body = record.body();
-    int expiry = (int) label.expiresAtSeconds();
-    stored.reset();
-    ByteBuf copy = stored.buffer();
-    append(set, copy);
-    current
-        .present(record.generation(), expiry, record.updatedAtMillis())
-        .inSet(copy, 0, set.capacity());
-    if (label.kind() == RecordKind.DAMAGED) {
-      current.withoutBody();
-    } else {
-      append(body, copy);
-      current.withBody(copy, set.capacity(), body.capacity());
-    }
-    return current;
-  }
-
-  private static void append(DirectBuffer from, ByteBuf to) {
-    int at = to.ensureWritable(from.capacity()).writerIndex();
-    UnsafeApi.copyMemory(from.addressOffset(), to.memoryAddress() + at, from.capacity());
-    to.writerIndex(at + from.capacity());
+    return stored.of(record);
   }
 
   /** Asks storage for what the evaluator has just built. A record keeps its set. */

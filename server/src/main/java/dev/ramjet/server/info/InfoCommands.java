@@ -6,6 +6,7 @@ import dev.ramjet.cluster.map.Member;
 import dev.ramjet.protocol.Info;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.monitor.ConnectionFigures;
 import dev.ramjet.server.monitor.Monitor;
@@ -43,6 +44,8 @@ public final class InfoCommands {
   private final String clusterName;
   private final Discovery discovery;
   private final TruncateCommand truncate;
+  private final IndexCommands indexes;
+  private final JobCommands jobs;
   private final Supplier<ConnectionFigures> connectionFigures;
   private final Monitor monitor;
   private final long startedAtNanos = System.nanoTime();
@@ -53,6 +56,7 @@ public final class InfoCommands {
       Namespaces namespaces,
       Shards shards,
       List<Relays> relays,
+      Jobs jobs,
       Supplier<ConnectionFigures> connectionFigures,
       Monitor monitor) {
     this.monitor = monitor;
@@ -63,6 +67,8 @@ public final class InfoCommands {
     clusterName = config.clusterName();
     discovery = new Discovery(config, membership);
     truncate = new TruncateCommand(namespaces, shards, relays);
+    indexes = new IndexCommands(namespaces, shards, membership);
+    this.jobs = new JobCommands(jobs);
   }
 
   /**
@@ -95,17 +101,17 @@ public final class InfoCommands {
       case "ramjet-hot-keys" -> orError(monitor.hotKeys());
       case "ramjet-slow-requests" -> orError(monitor.slowRequests());
       case OrderCommand.NAME -> OrderCommand.run(command, membership);
-      case "sindex-list", "udf-list" -> completedFuture("");
-      case "get-config",
-          "set-config",
-          "roster",
-          "truncate-undo",
+      case "sindex",
+          "sindex-list",
           "sindex-create",
           "sindex-delete",
-          "udf-put",
-          "udf-remove",
-          "query-show",
-          "query-abort" ->
+          "sindex-exists",
+          "sindex-stat" ->
+          indexes.run(command);
+      case "query-show" -> completedFuture(jobs.show(command));
+      case "query-abort" -> completedFuture(jobs.abort(command));
+      case "udf-list" -> completedFuture("");
+      case "get-config", "set-config", "roster", "truncate-undo", "udf-put", "udf-remove" ->
           completedFuture(Info.error(ResultCode.UNSUPPORTED_FEATURE, "not supported"));
       default -> completedFuture(Info.error(ResultCode.PARAMETER, "unrecognized command"));
     };

@@ -8,6 +8,7 @@ public enum PacingCause implements Labelled {
   CLEANER("the cleaner is not freeing space fast enough"),
   FILE_GROWTH("a file is being lengthened"),
   INDEX_MERGE("the flash index is being merged"),
+  SECONDARY_INDEX("the secondary indexes are not keeping up"),
   REPLICATION("another copy is not keeping up"),
   HANDOVER("partitions are changing hands"),
   BACKUP("a backup has paused writes to take its last changes"),
@@ -28,6 +29,7 @@ public enum PacingCause implements Labelled {
       case CLEANER -> CLEANER;
       case FILE_GROWTH -> FILE_GROWTH;
       case INDEX_MERGE -> INDEX_MERGE;
+      case SECONDARY_INDEX -> SECONDARY_INDEX;
     };
   }
 

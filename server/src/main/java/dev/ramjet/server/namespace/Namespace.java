@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ramjet.cluster.LocalNode;
 import dev.ramjet.cluster.Replicator;
+import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.NamespaceRules;
 import dev.ramjet.cluster.replica.LocalShard;
 import dev.ramjet.protocol.Partitions;
@@ -12,6 +13,7 @@ import dev.ramjet.server.config.IndexPlace;
 import dev.ramjet.server.config.NamespaceConfig;
 import dev.ramjet.server.fabric.ChannelWire;
 import dev.ramjet.server.fabric.Fabric;
+import dev.ramjet.server.secondary.ShardIndexes;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
 import dev.ramjet.storage.Environment;
@@ -27,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.SystemNanoClock;
 import org.slf4j.Logger;
@@ -43,7 +46,12 @@ public final class Namespace implements AutoCloseable {
    * @param onProposals hears, on a shard, that it has something to ask of the control plane
    */
   public record Home(
-      String nodeId, boolean clustered, Shards shards, Fabric fabric, Runnable onProposals) {}
+      String nodeId,
+      boolean clustered,
+      Shards shards,
+      Fabric fabric,
+      Runnable onProposals,
+      Supplier<ClusterMap> map) {}
 
   private final NamespaceFiles files;
   private final byte[] name;
@@ -55,15 +63,18 @@ public final class Namespace implements AutoCloseable {
   /** The namespace's work on one shard. */
   private static final class Part implements Shard.Duty {
     final Replicator replicator;
+    final ShardIndexes indexes;
     final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
-    Part(Replicator replicator) {
+    Part(Replicator replicator, ShardIndexes indexes) {
+      this.indexes = indexes;
       this.replicator = replicator;
     }
 
     @Override
     public boolean poll() {
       boolean more = replicator.poll();
+      indexes.poll();
       if (replicator.store().isStopped()) {
         stopped.complete(true);
       }
@@ -73,6 +84,7 @@ public final class Namespace implements AutoCloseable {
     @Override
     public void tick() {
       replicator.tick();
+      indexes.tick();
     }
   }
 
@@ -93,6 +105,7 @@ public final class Namespace implements AutoCloseable {
     store =
         Store.open(
             optionsOf(config, home, acceptLoss), files.devices(), files.indexFolder(), environment);
+    ShardIndexes.deleteSpareFiles(config.indexDir(), shards.count());
     parts = shards.onEach(shard -> attach(shard, home));
   }
 
@@ -124,10 +137,14 @@ public final class Namespace implements AutoCloseable {
             store.attach(shard.number(), shards.diskQueueOf(shard)),
             SystemNanoClock.INSTANCE,
             ByteBufAllocator.DEFAULT);
+    Replicator replicator =
+        new Replicator(
+            local, ChannelWire.dialer(home.fabric(), shard, rules.name()), home.onProposals());
     Part part =
         new Part(
-            new Replicator(
-                local, ChannelWire.dialer(home.fabric(), shard, rules.name()), home.onProposals()));
+            replicator,
+            new ShardIndexes(
+                rules.name(), config().indexDir(), shard, replicator, store, home.map()));
     shard.addDuty(part);
     return part;
   }
@@ -161,6 +178,11 @@ public final class Namespace implements AutoCloseable {
     return parts.get(shard.number()).replicator;
   }
 
+  /** For use on that shard's thread only. */
+  public ShardIndexes indexesOn(Shard shard) {
+    return parts.get(shard.number()).indexes;
+  }
+
   boolean isNamed(ByteBuf buffer, int offset, int length) {
     if (length != name.length) {
       return false;
@@ -176,6 +198,7 @@ public final class Namespace implements AutoCloseable {
   /** Finishes the flushes under way and closes the open segments. Requests are refused from now. */
   public void stop() {
     shards.onEach(shard -> {
+      indexesOn(shard).stop();
       on(shard).stop();
       return shard;
     });
@@ -197,6 +220,7 @@ public final class Namespace implements AutoCloseable {
   /** Frees the memory, once the shards have ended, unless a device might still write into it. */
   @Override
   public void close() {
+    parts.forEach(part -> part.indexes.close());
     if (hasStopped()) {
       parts.forEach(part -> part.replicator.close());
       store.close();

@@ -2,6 +2,7 @@ package dev.ramjet.server.record;
 
 import dev.ramjet.protocol.VoidTime;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 
 /** A reusable view of the record that a request meets. It copies nothing, and starts as absent. */
@@ -59,11 +60,11 @@ public final class CurrentRecord {
     damaged = true;
   }
 
-  boolean exists() {
+  public boolean exists() {
     return exists;
   }
 
-  boolean isDamaged() {
+  public boolean isDamaged() {
     return damaged;
   }
 
@@ -105,6 +106,22 @@ public final class CurrentRecord {
 
   int bodyEnd() {
     return bodyOffset + bodyLength;
+  }
+
+  /** Every record is in the set that has no name. */
+  public boolean isIn(byte[] set) {
+    boolean same = set.length == setLength;
+    for (int i = 0; same && i < setLength; i++) {
+      same = set[i] == setBuffer.getByte(setOffset + i);
+    }
+    return same || set.length == 0;
+  }
+
+  /** No bytes if none is stored. */
+  public byte[] copyKey() {
+    return keyLength() == 0
+        ? new byte[0]
+        : ByteBufUtil.getBytes(bodyBuffer, keyOffset(), keyLength());
   }
 
   int keyOffset() {

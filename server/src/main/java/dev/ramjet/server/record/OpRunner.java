@@ -49,6 +49,10 @@ final class OpRunner implements AutoCloseable {
     bins.trim();
   }
 
+  Workspace space() {
+    return space;
+  }
+
   ExpressionRunner expressions() {
     return expressions;
   }

@@ -7,7 +7,9 @@ import static dev.ramjet.protocol.MessageFlags.NO_BIN_DATA;
 import static dev.ramjet.protocol.MessageFlags.REPLACE_ONLY;
 import static dev.ramjet.protocol.MessageFlags.RESPOND_ALL_OPS;
 import static dev.ramjet.protocol.MessageFlags.WRITE;
+import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.IndexRange;
 import dev.ramjet.protocol.Op;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Reply;
@@ -20,6 +22,8 @@ import dev.ramjet.server.model.expression.Expression;
 import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.model.value.Workspace;
 import io.netty.buffer.ByteBuf;
+import java.util.function.Predicate;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +54,7 @@ public final class RecordEvaluator implements AutoCloseable {
 
   private final OpRunner ops = new OpRunner();
   private final BodyBuilder builder = new BodyBuilder();
+  private final Workspace rangeSpace = new Workspace();
   private @Nullable Refusal refusal;
   private Effect effect = Effect.NOTHING;
   private int generation;
@@ -158,26 +163,42 @@ public final class RecordEvaluator implements AutoCloseable {
     }
   }
 
-  /**
-   * Parses a filter. All that it is run on until the next evaluation count as one request's work.
-   */
   Expression beginFiltering(ByteBuf filter) {
     ops.reset();
     return ops.expressions().filter(filter, 0, filter.writerIndex());
   }
 
-  boolean passes(Expression filter, CurrentRecord record, int digestThird, long nowMillis) {
+  /**
+   * Other requests may have run since the last record, so the caller keeps the count of its steps.
+   */
+  boolean passes(
+      Expression filter, CurrentRecord record, int digestThird, long nowMillis, MutableLong steps) {
+    ops.reset();
+    ops.space().charge(steps.value);
     ops.expressions().pointAt(record, null, digestThird, nowMillis);
-    return ops.passes(filter, record);
+    try {
+      return ops.passes(filter, record);
+    } finally {
+      steps.value = ops.space().steps();
+    }
+  }
+
+  Predicate<CurrentRecord> matching(IndexRange range) {
+    return new ValueFinder(rangeSpace, ValuePath.of(range)).matching(range);
   }
 
   /** The filter comes after the other conditions, and a record that is being created has none. */
   private @Nullable Refusal thenFilter(
       @Nullable Refusal earlier, Request request, @Nullable CurrentRecord record) {
-    if (earlier != null || record == null || request.filterLength() == 0) {
+    if (earlier != null || record == null || (request.filterLength() == 0 && !request.hasRange())) {
       return earlier;
     } else if (record.isDamaged()) {
       return Preconditions.DAMAGED;
+    } else if (request.hasRange()
+        && !matching(requireNonNull(IndexRange.of(request))).test(record)) {
+      return FILTERED_OUT;
+    } else if (request.filterLength() == 0) {
+      return null;
     }
     Expression filter =
         ops.expressions().filter(request.buffer(), request.filterOffset(), request.filterLength());
@@ -243,5 +264,6 @@ public final class RecordEvaluator implements AutoCloseable {
   public void close() {
     ops.close();
     builder.close();
+    rangeSpace.close();
   }
 }

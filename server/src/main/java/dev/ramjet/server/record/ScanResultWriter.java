@@ -3,13 +3,18 @@ package dev.ramjet.server.record;
 import dev.ramjet.protocol.BinName;
 import dev.ramjet.protocol.Digest;
 import dev.ramjet.protocol.Field;
+import dev.ramjet.protocol.IndexRange;
 import dev.ramjet.protocol.Op;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Reply;
 import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.protocol.ValueType;
 import dev.ramjet.server.model.expression.Expression;
 import dev.ramjet.server.model.value.RefusedException;
 import io.netty.buffer.ByteBuf;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.agrona.collections.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +40,9 @@ public final class ScanResultWriter {
   private final byte[] namespace;
 
   private final RecordEvaluator evaluator;
+  private final MutableLong steps = new MutableLong();
   private @Nullable Expression filter;
+  private @Nullable Predicate<CurrentRecord> inRange;
   private @Nullable Refusal failure;
 
   public ScanResultWriter(ScanRequest scan, RecordEvaluator evaluator) {
@@ -65,6 +72,7 @@ public final class ScanResultWriter {
       long digestSecond,
       int digestThird,
       CurrentRecord record,
+      OptionalLong indexValue,
       long nowMillisSince2010,
       ByteBuf out) {
     if (!record.exists()) {
@@ -73,7 +81,8 @@ public final class ScanResultWriter {
     if (record.isDamaged()) {
       return Outcome.DAMAGED;
     }
-    if (scan.filterBytes() > 0 && !passes(record, digestThird, nowMillisSince2010)) {
+    if (!isInRange(record, indexValue)
+        || (scan.filterBytes() > 0 && !passes(record, digestThird, nowMillisSince2010))) {
       return Outcome.LEFT_OUT;
     }
     int message = Reply.beginRecord(out, 0);
@@ -88,6 +97,10 @@ public final class ScanResultWriter {
       Field.write(out, Field.USER_KEY, record.bodyBuffer(), record.keyOffset(), record.keyLength());
       fieldCount++;
     }
+    if (indexValue.isPresent()) {
+      Field.writeIndexValue(out, indexValue.getAsLong());
+      fieldCount++;
+    }
     int binCount = 0;
     if (!scan.wantsNoBins()) {
       binCount = scan.namesBins() ? writeSelectedBins(record, out) : record.writeAllBins(out);
@@ -100,12 +113,24 @@ public final class ScanResultWriter {
     return Outcome.WRITTEN;
   }
 
+  /** An entry of an index of integers is proof already; one of hashes is not. */
+  private boolean isInRange(CurrentRecord record, OptionalLong indexValue) {
+    IndexRange range = scan.range();
+    if (range == null || (indexValue.isPresent() && range.type() == ValueType.INTEGER)) {
+      return true;
+    }
+    if (inRange == null) {
+      inRange = evaluator.matching(range);
+    }
+    return inRange.test(record);
+  }
+
   private boolean passes(CurrentRecord record, int digestThird, long nowMillis) {
     try {
       if (filter == null) {
         filter = evaluator.beginFiltering(scan.filter());
       }
-      return evaluator.passes(filter, record, digestThird, nowMillis);
+      return evaluator.passes(filter, record, digestThird, nowMillis, steps);
     } catch (RefusedException e) {
       failure = e.refusal();
       return false;

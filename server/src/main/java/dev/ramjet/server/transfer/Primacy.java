@@ -9,7 +9,6 @@ import dev.ramjet.storage.log.ShardLog;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.agrona.collections.MutableInteger;
 
 /** What a lane can vouch for as a primary. Its shard's thread only. */
 public record Primacy(Lane lane, Replicator replicator) {
@@ -35,30 +34,14 @@ public record Primacy(Lane lane, Replicator replicator) {
    * all that it has written of them is committed.
    */
   void vouch(BitSet partitions, Stamp since, Consumer<BitSet> then) {
-    BitSet served = new BitSet();
-    MutableInteger pending = new MutableInteger(1);
-    Runnable onVerdict =
-        () -> {
-          if (pending.decrementAndGet() == 0) {
-            then.accept(served);
-          }
-        };
     replicator
         .store()
         .afterFlush(flushed -> {
-          for (int partition : partitions.stream().toArray()) {
-            if (flushed && isPrimarySince(partition, since)) {
-              pending.increment();
-              replicator.vouch(
-                  new int[] {partition},
-                  since.sequence(),
-                  vouched -> {
-                    served.set(partition, vouched);
-                    onVerdict.run();
-                  });
-            }
-          }
-          onVerdict.run();
+          BitSet own = new BitSet();
+          partitions.stream()
+              .filter(partition -> flushed && isPrimarySince(partition, since))
+              .forEach(own::set);
+          replicator.vouch(own, since.sequence(), then);
         });
   }
 

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -134,7 +135,13 @@ class CapturedRepliesTest {
   private Outcome scan(Request request) {
     return new ScanResultWriter(new ScanRequest(request), record.evaluator)
         .write(
-            0x2b041b53c164b61bL, 0xdcf9ecbb5cf0c283L, 0xe79a3bc0, record.current, 0, out.clear());
+            0x2b041b53c164b61bL,
+            0xdcf9ecbb5cf0c283L,
+            0xe79a3bc0,
+            record.current,
+            OptionalLong.empty(),
+            0,
+            out.clear());
   }
 
   private void replay(String... names) {

@@ -114,6 +114,7 @@ public final class KeyedAccess {
 
   private boolean mustWait(VersionWriter.Need need) {
     return log.indexRoom().mustWait(need.addsKey)
+        || versions.isWatcherBehind()
         || !(writer.hasRoom(need.purpose, need.setBytes, need.recordBytes(), need.extents)
             || isHopeless(need));
   }
@@ -143,6 +144,9 @@ public final class KeyedAccess {
     VersionWriter.Need need = stalled.getFirst().need;
     if (log.indexRoom().mustWait(need.addsKey)) {
       return log.indexRoom().mustWait(false) ? Stall.INDEX_MERGE : Stall.FILE_GROWTH;
+    }
+    if (versions.isWatcherBehind()) {
+      return Stall.SECONDARY_INDEX;
     }
     if (writer.isBatchFull(need.purpose)) {
       return Stall.DEVICE;
@@ -278,7 +282,7 @@ public final class KeyedAccess {
         return conclude(result);
       }
       Digest key = requireNonNull(operation).key();
-      hasTurn &= !log.indexRoom().mustWait(need.addsKey);
+      hasTurn &= !log.indexRoom().mustWait(need.addsKey) && !versions.isWatcherBehind();
       result = hasTurn ? versions.write(key, change, previous, need) : null;
       if (result == Outcome.OK) {
         wrote = true;

@@ -9,5 +9,7 @@ public enum Stall {
   /** A data or index file is being lengthened. */
   FILE_GROWTH,
   /** A flash index's table of changes is full until it has been merged. */
-  INDEX_MERGE
+  INDEX_MERGE,
+  /** The secondary indexes have too many changes waiting. */
+  SECONDARY_INDEX
 }

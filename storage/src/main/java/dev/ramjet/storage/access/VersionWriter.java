@@ -66,6 +66,7 @@ public final class VersionWriter {
   private final long[] truncatedInBatch;
   private final UnflushedTombstones tombstones;
   private @Nullable LogObserver observer;
+  private @Nullable VersionWatcher watcher;
   private long clientBytes;
 
   public VersionWriter(ShardLog log, Stamps stamps) {
@@ -80,6 +81,14 @@ public final class VersionWriter {
 
   public void observe(LogObserver by) {
     observer = by;
+  }
+
+  public void watch(@Nullable VersionWatcher by) {
+    watcher = by;
+  }
+
+  boolean isWatcherBehind() {
+    return watcher != null && watcher.isBehind();
   }
 
   void measure(Change change, Previous previous, Need need) {
@@ -159,6 +168,9 @@ public final class VersionWriter {
         change.isStamped
             ? finish(record, change.epoch, change.sequence, need.purpose)
             : finishAsNew(record, change.body, need.purpose);
+    if (watcher != null) {
+      watcher.onVersion(previous.record, label, change.body);
+    }
     long nowSeconds = log.clock().expiryTimeSeconds();
     long entryKey = index.apply(label, address, previous.address, previous.slice, nowSeconds);
     log.cache().put(entryKey, address, record);

@@ -1,0 +1,173 @@
+package dev.ramjet.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.ramjet.protocol.IndexRange;
+import dev.ramjet.protocol.Refusal;
+import dev.ramjet.protocol.ResultCode;
+import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.server.record.CurrentRecord;
+import dev.ramjet.server.record.ValuePath;
+import dev.ramjet.server.secondary.Entry;
+import dev.ramjet.server.secondary.Index;
+import dev.ramjet.server.secondary.Search;
+import dev.ramjet.server.secondary.ShardIndexes;
+import dev.ramjet.storage.access.Change;
+import dev.ramjet.storage.access.Operation;
+import dev.ramjet.storage.access.Outcome;
+import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.StoredRecord;
+import java.util.BitSet;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One window of a query or an ordered scan: it takes some entries from the index, and checks each
+ * against its record. The records are read together, and arrive in any order.
+ */
+final class IndexWalk {
+  static final Refusal NO_INDEX =
+      new Refusal(
+          ResultCode.INDEX_NOT_FOUND,
+          "no index fits its set, bin, type and context; create one, or order the set");
+  private static final Refusal NOT_READY =
+      new Refusal(ResultCode.INDEX_NOT_READY, "its index is being built; see ramjet index list");
+
+  private static final int MOST_BYTES = 256 << 10;
+
+  /** Nothing tells a record's size beforehand, so reads in flight grow as small records arrive. */
+  private static final int FIRST_READS = 4;
+
+  private static final int MOST_READS = 64;
+
+  private final WindowFetch fetch;
+  private final BitSet partitions;
+  private final ShardIndexes indexes;
+  private final Index index;
+  private final Search.Found found;
+  private final byte[] set;
+
+  /** Where each entry's message starts and ends in the window's buffer. */
+  private final int[] spans;
+
+  /** The entries from here on are left for the next window. */
+  private int cut;
+
+  private int started;
+  private int finished;
+  private boolean starting;
+  private boolean mustRepeat;
+  private Outcome outcome = Outcome.OK;
+
+  private IndexWalk(WindowFetch fetch, BitSet partitions, Index index, Search.Found found) {
+    this.fetch = fetch;
+    this.partitions = partitions;
+    this.index = index;
+    this.found = found;
+    indexes = fetch.indexes();
+    set = fetch.request().set();
+    cut = found.entries().size();
+    spans = new int[2 * cut];
+  }
+
+  static boolean hasIndex(ShardIndexes indexes, ScanRequest request) {
+    return indexes.isDefined(new String(request.set(), UTF_8), pathOf(request));
+  }
+
+  private static @Nullable ValuePath pathOf(ScanRequest request) {
+    IndexRange range = request.range();
+    return range == null ? null : ValuePath.of(range);
+  }
+
+  static void start(WindowFetch fetch, BitSet partitions, Search search) {
+    ShardIndexes indexes = fetch.indexes();
+    ScanRequest request = fetch.request();
+    Index index = indexes.readyFor(new String(request.set(), UTF_8), pathOf(request)).orElse(null);
+    if (index == null) {
+      fetch.giveUp(hasIndex(indexes, request) ? NOT_READY : NO_INDEX);
+      return;
+    }
+    indexes.search(
+        index,
+        search,
+        answer ->
+            answer.ifPresentOrElse(
+                found -> new IndexWalk(fetch, partitions, index, found).goOn(),
+                () -> fetch.giveUp(NOT_READY)));
+  }
+
+  /** A cached record is checked before {@code execute} returns, which must not recurse. */
+  private void goOn() {
+    if (starting) {
+      return;
+    }
+    starting = true;
+    while (started < cut && started - finished < Math.min(MOST_READS, FIRST_READS + finished)) {
+      fetch.replicator().store().execute(new Check(started++));
+    }
+    starting = false;
+    if (finished == started) {
+      end();
+    }
+  }
+
+  private void end() {
+    if (mustRepeat) {
+      fetch.giveUp(null);
+      return;
+    }
+    fetch.arrange(spans, cut);
+    byte[] reached = cut < found.entries().size() ? found.entries().get(cut - 1) : found.reached();
+    fetch.end(outcome, partitions, reached == null ? new byte[0] : reached);
+  }
+
+  private final class Check implements Operation {
+    private final int number;
+    private final byte[] entry;
+    private final Digest key;
+
+    Check(int number) {
+      this.number = number;
+      entry = found.entries().get(number);
+      key = Entry.digest(entry);
+    }
+
+    @Override
+    public Digest key() {
+      return key;
+    }
+
+    @Override
+    public void decide(@Nullable StoredRecord stored, Change change) {
+      if (fetch.bytes() >= MOST_BYTES && mayCutHere()) {
+        cut = Math.min(cut, number);
+      }
+      if (number >= cut) {
+        return;
+      }
+      CurrentRecord record = fetch.view(stored);
+      boolean isTrue = indexes.confirm(index, entry, key, record);
+      // That record has just been given its entries, which may belong in this window.
+      mustRepeat |= Entry.isOfDamaged(entry) && !isTrue;
+      if ((isTrue || record.isDamaged()) && record.isIn(set)) {
+        spans[2 * number] = fetch.bytes();
+        fetch.add(
+            key,
+            record,
+            Entry.isOfValue(entry) ? OptionalLong.of(Entry.number(entry)) : OptionalLong.empty());
+        spans[2 * number + 1] = fetch.bytes();
+      }
+    }
+
+    private boolean mayCutHere() {
+      return number > 0 && !Entry.isOfDamaged(found.entries().get(number - 1));
+    }
+
+    @Override
+    public void finish(Outcome result) {
+      outcome = result == Outcome.OK || outcome == Outcome.STOPPED ? outcome : result;
+      finished++;
+      goOn();
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.ramjet.server.command;
+
+import io.netty.buffer.ByteBuf;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a scan or a query has left to read of some partitions. Immutable. It means the same on every
+ * node, so it can be taken to whichever is their primary.
+ */
+sealed interface Stretch permits TagStretch, IndexStretch {
+  /** The set must not change. */
+  BitSet partitions();
+
+  int partitionCount();
+
+  Stretch only(BitSet some);
+
+  /** What is left after a window, by its {@link ScanWindow.Result#progress}; null if nothing. */
+  @Nullable Stretch after(byte[] progress);
+
+  /** Fetches the next window, on the shard that owns the partitions. */
+  void fetch(WindowFetch fetch);
+
+  /** Appends as much as one window needs. */
+  void write(ByteBuf out);
+
+  static Stretch read(ByteBuf in) {
+    return in.readBoolean() ? IndexStretch.read(in) : TagStretch.read(in);
+  }
+}
