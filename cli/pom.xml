@@ -48,7 +48,6 @@
     <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
-      <version>1.6.0-3</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -72,6 +71,11 @@
       <artifactId>ramjet-server</artifactId>
       <type>test-jar</type>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.ramjet</groupId>
+      <artifactId>ramjet-storage</artifactId>
+      <type>test-jar</type>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -18,6 +18,15 @@
       <artifactId>agrona</artifactId>
     </dependency>
     <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.17.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
@@ -41,6 +50,7 @@
               <!-- The cluster module resolves it even in a build that skips tests, as the launcher's does. -->
               <skip>false</skip>
               <includes>
+                <include>dev/ramjet/storage/Profiles.class</include>
                 <include>dev/ramjet/storage/Seeds.class</include>
                 <include>dev/ramjet/storage/device/Fake*</include>
               </includes>

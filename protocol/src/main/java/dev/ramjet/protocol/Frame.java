@@ -16,6 +16,8 @@ public final class Frame {
   public static final int TYPE_INFO = 1;
   public static final int TYPE_ADMIN = 2;
   public static final int TYPE_MESSAGE = 3;
+
+  /** Its body is the length of a whole message frame in 8 bytes, then that frame as zlib data. */
   public static final int TYPE_COMPRESSED_MESSAGE = 4;
 
   private static final long VERSION = 2;

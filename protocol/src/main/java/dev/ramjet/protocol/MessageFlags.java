@@ -6,6 +6,7 @@ public final class MessageFlags {
   public static final int GET_ALL = 0x02_00_00_00;
   public static final int BATCH = 0x08_00_00_00;
   public static final int NO_BIN_DATA = 0x20_00_00_00;
+  static final int COMPRESS_REPLY = 0x80_00_00_00;
 
   public static final int WRITE = 0x00_01_00_00;
   public static final int DELETE = 0x00_02_00_00;

@@ -30,6 +30,11 @@ public final class MessageHeader {
     return buffer.getInt(header + FLAGS_OFFSET);
   }
 
+  /** Whether a request of this length, which may be malformed, would like a compressed reply. */
+  public static boolean asksForCompression(ByteBuf buffer, int header, int length) {
+    return length >= BYTES && (flags(buffer, header) & MessageFlags.COMPRESS_REPLY) != 0;
+  }
+
   static int result(ByteBuf buffer, int header) {
     return buffer.getUnsignedByte(header + RESULT_OFFSET);
   }

@@ -287,15 +287,12 @@ class RecordCommandsTest {
     client.put(null, key, new Bin("list", List.of(1)));
     WritePolicy filtered = new WritePolicy(policy);
     filtered.filterExp = Exp.build(Exp.geoCompare(Exp.geoBin("a"), Exp.geoBin("b")));
-    WritePolicy compressed = new WritePolicy(policy);
-    compressed.compress = true;
     WritePolicy inTransaction = new WritePolicy(policy);
     inTransaction.txn = new Txn();
     Operation write = Operation.put(new Bin("a", 1));
 
     Map<String, Runnable> calls = new TreeMap<>();
     calls.put("geospatial filter", () -> client.operate(filtered, key, write));
-    calls.put("compression", () -> client.put(compressed, key, new Bin("a", "x".repeat(1000))));
     calls.put("function", () -> client.execute(null, key, "module", "function"));
 
     calls.put(

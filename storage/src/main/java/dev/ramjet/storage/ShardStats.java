@@ -9,6 +9,7 @@ import java.util.OptionalLong;
  *
  * @param liveBytes the device space that current records take
  * @param clientBytes the bodies that callers stored
+ * @param savedBytes what compression took off those
  * @param writtenBytes all that was written to segments
  * @param copiedBytes the records that the cleaner moved
  * @param damagedReads reads that failed or found damage, the cleaner's too
@@ -20,6 +21,7 @@ public record ShardStats(
     Index index,
     long liveBytes,
     long clientBytes,
+    long savedBytes,
     long writtenBytes,
     long copiedBytes,
     long deviceReads,

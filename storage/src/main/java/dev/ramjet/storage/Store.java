@@ -4,6 +4,8 @@ import static dev.ramjet.storage.support.Invariant.invariant;
 
 import dev.ramjet.storage.access.Stamps;
 import dev.ramjet.storage.cache.RecordCache;
+import dev.ramjet.storage.compression.Codec;
+import dev.ramjet.storage.compression.Dictionaries;
 import dev.ramjet.storage.device.Device;
 import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.device.Fence;
@@ -73,6 +75,7 @@ public final class Store implements AutoCloseable {
   private final SetIds setIds = new SetIds();
   private final List<IndexParts> indexes = new ArrayList<>();
   private final PartitionMarks marks;
+  private final Dictionaries dictionaries;
   private final StoredState stored;
   private final CheckpointSchedule checkpoints;
   private final boolean lacksReserve;
@@ -182,6 +185,7 @@ public final class Store implements AutoCloseable {
     try {
       createIndexes();
       recovered = recovery(usesCheckpoint).run(indexFiles);
+      dictionaries = Dictionaries.recover(devices.devices().getFirst(), last.identity());
     } catch (IOException | RuntimeException e) {
       close();
       throw e;
@@ -265,6 +269,7 @@ public final class Store implements AutoCloseable {
             reader,
             ledgers.get(shard),
             cache,
+            new Codec(shard, options.compression(), dictionaries, disk, fence),
             pool,
             marks,
             fence,
@@ -316,6 +321,11 @@ public final class Store implements AutoCloseable {
   /** About how many records it holds. Any thread may ask. */
   public long records() {
     return counts.records();
+  }
+
+  /** How many compression dictionaries its devices hold. Any thread may ask. */
+  public int dictionaries() {
+    return dictionaries.count();
   }
 
   /** Why the store has stopped serving, or null while it serves. Any thread may ask. */

@@ -1,5 +1,6 @@
 package dev.ramjet.storage;
 
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.IndexShape;
@@ -19,12 +20,22 @@ public record StoreOptions(
     int shardCount,
     IndexMemory indexMemory,
     long cacheBytes,
+    Compression compression,
     boolean acceptLoss,
     IndexShape indexShape,
     @Nullable Geometry geometry) {
 
   StoreOptions withOneShard() {
     return new StoreOptions(
-        namespace, nodeId, clustered, 1, indexMemory, 0, acceptLoss, indexShape, geometry);
+        namespace,
+        nodeId,
+        clustered,
+        1,
+        indexMemory,
+        0,
+        compression,
+        acceptLoss,
+        indexShape,
+        geometry);
   }
 }

@@ -223,6 +223,7 @@ public final class StoreShard implements AutoCloseable {
     if (!stopping) {
       stamps.keepUpWith(nowMillis());
       upkeep.tick();
+      log.codec().tick();
     }
   }
 
@@ -255,11 +256,12 @@ public final class StoreShard implements AutoCloseable {
             index.room().keysLeft()),
         log.ledger().liveBytes(),
         versions.clientBytes(),
+        versions.savedBytes(),
         log.writer().writtenBytes(),
         upkeep.copiedBytes(),
         log.reader().deviceReads(),
         log.reader().cacheHits(),
-        log.reader().damagedReads() + upkeep.damagedReads(),
+        log.reader().damagedReads() + upkeep.damagedReads() + log.codec().damagedReads(),
         access.stalledWriters());
   }
 
@@ -276,6 +278,7 @@ public final class StoreShard implements AutoCloseable {
         && log.writer().isIdle()
         && log.reader().isIdle()
         && log.indexReader().isIdle()
+        && log.codec().isIdle()
         && upkeep.isIdle();
   }
 
@@ -283,6 +286,6 @@ public final class StoreShard implements AutoCloseable {
   @Override
   public void close() {
     CloseHelper.closeAll(exports);
-    CloseHelper.closeAll(upkeep, log.indexReader(), log.reader(), log.writer());
+    CloseHelper.closeAll(upkeep, log.codec(), log.indexReader(), log.reader(), log.writer());
   }
 }

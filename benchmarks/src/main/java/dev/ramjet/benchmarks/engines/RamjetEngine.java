@@ -1,5 +1,7 @@
 package dev.ramjet.benchmarks.engines;
 
+import dev.ramjet.storage.compression.Compression;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.server.shard.Shard;
@@ -92,8 +94,7 @@ final class RamjetEngine implements Engine {
                 false,
                 1,
                 index,
-                memoryBytes - indexBytes,
-                false,
+                memoryBytes - indexBytes, Compression.NONE, false,
                 IndexShape.STANDARD,
                 null),
             List.of(device),

@@ -2,6 +2,7 @@ package dev.ramjet.cluster.simulation;
 
 import dev.ramjet.cluster.control.Identity;
 import dev.ramjet.cluster.map.Profile;
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.device.FakeDevice;
 import dev.ramjet.storage.device.FakeDisk;
 import dev.ramjet.storage.device.FakeFolder;
@@ -24,6 +25,7 @@ final class Host implements Identity {
   final FakeDevice device;
   final FakeFolder indexFolder;
   int shardCount;
+  Compression compression = Compression.NONE;
   long cacheBytes;
   IndexMemory indexMemory;
   long wallSkewMillis;
@@ -57,6 +59,10 @@ final class Host implements Identity {
   }
 
   void chooseSettings() {
+    if (world.compresses) {
+      compression =
+          List.of(Compression.values()).get(world.random.nextInt(Compression.values().length));
+    }
     shardCount = world.oneOf(1, 1, 2, 3);
     cacheBytes = world.oneOf(0, 300 << 10);
     indexMemory =

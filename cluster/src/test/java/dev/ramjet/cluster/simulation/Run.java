@@ -93,6 +93,7 @@ final class Run implements Agent.Host {
             host.shardCount,
             host.indexMemory,
             host.cacheBytes,
+            host.compression,
             false,
             cluster.shape,
             Cluster.GEOMETRY),

@@ -16,6 +16,7 @@ class SimulationTest {
   private World world;
   private Clients clients;
   private boolean loaded;
+  private boolean compresses;
 
   static LongStream seeds() {
     return Seeds.upTo(150);
@@ -25,6 +26,7 @@ class SimulationTest {
   @MethodSource("seeds")
   void historiesAreLinearizableAndCopiesEndEqual(long seed) {
     world = new World(seed);
+    world.compresses = compresses;
     int nodes = seed % 1000 == 0 ? 100 : world.oneOf(2, 3, 3, 3, 4, 5);
     int copies = Math.min(nodes, world.oneOf(1, 2, 2, 2, 3, 3));
     NamespaceRules rules =
@@ -52,6 +54,17 @@ class SimulationTest {
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("repeat with -Dseed=" + seed + " -Dtrace=true", e);
     }
+  }
+
+  static LongStream fewerSeeds() {
+    return Seeds.upTo(12);
+  }
+
+  @ParameterizedTest
+  @MethodSource("fewerSeeds")
+  void evenIfEachStartOfEachNodeChoosesItsOwnCompression(long seed) {
+    compresses = true;
+    historiesAreLinearizableAndCopiesEndEqual(seed);
   }
 
   /** Two data nodes get a third voter that holds nothing. */

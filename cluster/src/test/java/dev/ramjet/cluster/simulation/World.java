@@ -21,6 +21,7 @@ final class World {
   private record Event(long atNanos, long number, Runnable action) {}
 
   final Random random;
+  boolean compresses;
   private final PriorityQueue<Event> events =
       new PriorityQueue<>((a, b) ->
           a.atNanos != b.atNanos

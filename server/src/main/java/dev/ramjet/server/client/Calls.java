@@ -12,14 +12,17 @@ final class Calls {
 
   private @Nullable Call[] calls = new Call[FIRST_CAPACITY];
   private long[] ids = new long[FIRST_CAPACITY];
+  private boolean[] compressed = new boolean[FIRST_CAPACITY];
   private int size;
 
-  void add(Call call, long id) {
+  void add(Call call, long id, boolean asksForCompression) {
     if (size == ids.length) {
       calls = Arrays.copyOf(calls, 2 * size);
       ids = Arrays.copyOf(ids, 2 * size);
+      compressed = Arrays.copyOf(compressed, 2 * size);
     }
     calls[size] = call;
+    compressed[size] = asksForCompression;
     ids[size++] = id;
   }
 
@@ -41,12 +44,13 @@ final class Calls {
     for (int i = 0; i < size; i++) {
       Call call = requireNonNull(calls[i]);
       boolean hasTurn = kept == 0 || (out.usesEnvelopes() && call.mayOvertake());
-      if (hasTurn && out.hasRoom() && call.advance(out.answering(ids[i]))) {
+      if (hasTurn && out.hasRoom() && call.advance(out.answering(ids[i], compressed[i]))) {
         continue;
       }
       if (kept < i) {
         calls[kept] = call;
         ids[kept] = ids[i];
+        compressed[kept] = compressed[i];
       }
       kept++;
     }

@@ -2,6 +2,7 @@ package dev.ramjet.server.client;
 
 import dev.ramjet.protocol.Envelope;
 import dev.ramjet.protocol.Frame;
+import dev.ramjet.protocol.MessageHeader;
 import dev.ramjet.server.command.Account;
 import dev.ramjet.server.command.Call;
 import dev.ramjet.server.command.Caller;
@@ -51,12 +52,15 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   private final ShardConnections shard;
   private final Account account;
   private final Inbox inbox;
+  private final RequestInflater inflater;
   private final Outbox outbox;
   private final Dispatcher dispatcher;
   private final Calls calls = new Calls();
 
   /** Of the request that is being started, which for a batch may take many turns. */
   private long requestId;
+
+  private boolean asksForCompression;
 
   /** It waits behind no call, since the calls may be stuck for the very reason that it tells of. */
   private @Nullable Call push;
@@ -83,8 +87,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
             (InetSocketAddress) channel.remoteAddress(), new InetSocketAddress(0));
     account = new Account(shard.budget());
     inbox = new Inbox(account);
-    outbox = new Outbox(channel, account);
-    dispatcher = new Dispatcher(this, call -> calls.add(call, requestId));
+    inflater = new RequestInflater(account);
+    outbox = new Outbox(channel, account, shard.deflater());
+    dispatcher = new Dispatcher(this, call -> calls.add(call, requestId, asksForCompression));
     if (isPeer) {
       outbox.switchToEnvelopes();
     }
@@ -105,7 +110,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     home().shard().clock().advance();
     awake = false;
     calls.advance(outbox);
-    if (push != null && outbox.hasRoom() && push.advance(outbox.answering(Envelope.PUSH_ID))) {
+    if (push != null
+        && outbox.hasRoom()
+        && push.advance(outbox.answering(Envelope.PUSH_ID, false))) {
       push = null;
     }
     outbox.flush();
@@ -146,6 +153,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     }
     if (closed) {
       inbox.clear();
+      inflater.clear();
     } else {
       inbox.settle();
       boolean small = inbox.bytes().readableBytes() < MOST_UNREAD_BYTES;
@@ -211,12 +219,45 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
       skippedType = type;
     } else if (bytes.readableBytes() - headerBytes < length) {
       awaitsBytes = true;
+    } else if (type == Frame.TYPE_COMPRESSED_MESSAGE) {
+      return inflate(bytes, bytes.readerIndex() + headerBytes, (int) length);
     } else {
       int body = bytes.readerIndex() + headerBytes;
       bytes.readerIndex(body + (int) length);
-      return dispatcher.onFrame(type, bytes, body, (int) length);
+      return dispatch(type, bytes, body, (int) length);
     }
     return 0;
+  }
+
+  /** The frame stays in the inbox until the last step. */
+  private int inflate(ByteBuf bytes, int body, int length) {
+    int work = RequestInflater.STEP_BYTES;
+    int mostBytes = dispatcher.mostBodyBytes(Frame.TYPE_MESSAGE);
+    switch (inflater.step(bytes.slice(body, length), mostBytes)) {
+      case GOING_ON -> {
+        wake();
+        return work;
+      }
+      case NEEDS_MEMORY -> {
+        return WORK_BYTES_A_TURN;
+      }
+      case DONE -> {
+        ByteBuf frame = inflater.frame();
+        int messageBytes = frame.writerIndex() - Frame.HEADER_BYTES;
+        work = dispatch(Frame.TYPE_MESSAGE, frame, Frame.HEADER_BYTES, messageBytes);
+      }
+      case TOO_LONG -> dispatcher.onSkippedFrame(Frame.TYPE_MESSAGE);
+      case MALFORMED -> dispatcher.onMalformedCompression();
+    }
+    inflater.clear();
+    bytes.readerIndex(body + length);
+    return work;
+  }
+
+  private int dispatch(int type, ByteBuf bytes, int body, int length) {
+    asksForCompression =
+        type == Frame.TYPE_MESSAGE && MessageHeader.asksForCompression(bytes, body, length);
+    return dispatcher.onFrame(type, bytes, body, length);
   }
 
   private void skip(ByteBuf bytes) {

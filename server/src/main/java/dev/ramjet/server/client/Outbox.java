@@ -21,17 +21,21 @@ final class Outbox implements Replies {
 
   private final Channel channel;
   private final Account account;
+  private final ReplyDeflater deflater;
   private @Nullable ByteBuf chunk;
 
   /** The plain frame that further parts of a batch's or scan's reply may join. */
   private int openFrame = NO_FRAME;
 
+  private boolean compressesOpenFrame;
   private int expectedBytes;
   private boolean unflushed;
   private boolean usesEnvelopes;
   private long requestId;
+  private boolean compresses;
 
-  Outbox(Channel channel, Account account) {
+  Outbox(Channel channel, Account account, ReplyDeflater deflater) {
+    this.deflater = deflater;
     this.channel = channel;
     this.account = account;
   }
@@ -49,8 +53,9 @@ final class Outbox implements Replies {
     return channel.isWritable() || !channel.isActive();
   }
 
-  /** Says which request the next writes answer. */
-  Replies answering(long id) {
+  /** Says which request the next writes answer. Only plain frames are ever compressed. */
+  Replies answering(long id, boolean asksForCompression) {
+    compresses = asksForCompression;
     requestId = id;
     return this;
   }
@@ -65,6 +70,9 @@ final class Outbox implements Replies {
       int frame = Frame.begin(out);
       out.writeBytes(body, 0, body.writerIndex());
       Frame.finish(out, frame, type);
+      if (compresses && type == Frame.TYPE_MESSAGE) {
+        deflater.compress(out, frame);
+      }
     }
     handOverIfFull();
   }
@@ -111,6 +119,7 @@ final class Outbox implements Replies {
     ByteBuf out = roomFor(bytes);
     if (openFrame == NO_FRAME) {
       openFrame = Frame.begin(out);
+      compressesOpenFrame = compresses;
     }
     return out;
   }
@@ -118,6 +127,9 @@ final class Outbox implements Replies {
   private void endOpenFrame() {
     if (openFrame != NO_FRAME) {
       Frame.finish(requireNonNull(chunk), openFrame, Frame.TYPE_MESSAGE);
+      if (compressesOpenFrame) {
+        deflater.compress(requireNonNull(chunk), openFrame);
+      }
       openFrame = NO_FRAME;
     }
   }

@@ -28,6 +28,7 @@ final class ShardConnections implements Shard.Duty {
   private final Set<Connection> all = new HashSet<>();
   private final Set<Connection> awaitingMemory = new LinkedHashSet<>();
   private final ArrayDeque<Connection> awake = new ArrayDeque<>();
+  private final ReplyDeflater deflater = new ReplyDeflater();
   private long usedAtLastWake;
   private int ticks;
 
@@ -38,6 +39,10 @@ final class ShardConnections implements Shard.Duty {
 
   Workbench workbench() {
     return workbench;
+  }
+
+  ReplyDeflater deflater() {
+    return deflater;
   }
 
   BufferBudget budget() {

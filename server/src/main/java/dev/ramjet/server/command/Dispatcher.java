@@ -29,10 +29,8 @@ public final class Dispatcher {
 
   private static final Refusal TOO_LONG =
       new Refusal(ResultCode.RECORD_TOO_BIG, "it is longer than 64 MiB; split the batch");
-  private static final Refusal COMPRESSED =
-      new Refusal(
-          ResultCode.UNSUPPORTED_FEATURE,
-          "compression is not supported; turn it off in the client");
+  private static final Refusal BADLY_COMPRESSED =
+      Refusal.invalid("it does not inflate to one message of the size that it gives");
 
   private final Caller caller;
   private final Workbench home;
@@ -56,10 +54,9 @@ public final class Dispatcher {
     return switch (frameType) {
       case Relays.TYPE_SCAN_WINDOW, Relays.TYPE_TRUNCATION ->
           caller.isPeer() ? MAX_MESSAGE_BYTES : -1;
-      case Frame.TYPE_MESSAGE -> MAX_MESSAGE_BYTES;
+      case Frame.TYPE_MESSAGE, Frame.TYPE_COMPRESSED_MESSAGE -> MAX_MESSAGE_BYTES;
       case TransferCodec.FRAME_TYPE -> TransferCodec.MAX_FRAME_BYTES;
       case Frame.TYPE_INFO, Frame.TYPE_ADMIN -> MAX_OTHER_FRAME_BYTES;
-      case Frame.TYPE_COMPRESSED_MESSAGE -> 0;
       default -> -1;
     };
   }
@@ -89,8 +86,7 @@ public final class Dispatcher {
   public void onSkippedFrame(int type) {
     ByteBuf body = Unpooled.buffer();
     switch (type) {
-      case Frame.TYPE_MESSAGE -> refuse(TOO_LONG);
-      case Frame.TYPE_COMPRESSED_MESSAGE -> refuse(COMPRESSED);
+      case Frame.TYPE_MESSAGE, Frame.TYPE_COMPRESSED_MESSAGE -> refuse(TOO_LONG);
       case TransferCodec.FRAME_TYPE -> {
         TransferCodec.write(body, Refusal.invalid("the request is over 16 MiB"));
         answer(type, body);
@@ -104,6 +100,10 @@ public final class Dispatcher {
         answer(type, body);
       }
     }
+  }
+
+  public void onMalformedCompression() {
+    refuse(BADLY_COMPRESSED);
   }
 
   private void onMessage(ByteBuf buffer, int offset, int length) {

@@ -19,6 +19,7 @@ import dev.ramjet.server.shard.Shards;
 import dev.ramjet.storage.Environment;
 import dev.ramjet.storage.Store;
 import dev.ramjet.storage.StoreOptions;
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.IndexMode;
 import dev.ramjet.storage.index.IndexShape;
@@ -124,6 +125,7 @@ public final class Namespace implements AutoCloseable {
         home.shards().count(),
         new IndexMemory(mode, config.indexMemoryBytes().orElse(IndexMemory.FOLLOWS_KEYS)),
         config.cacheBytes(),
+        Compression.NONE,
         acceptLoss,
         IndexShape.STANDARD,
         null);

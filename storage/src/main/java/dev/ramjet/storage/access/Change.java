@@ -28,6 +28,9 @@ public final class Change {
    */
   boolean repeats;
 
+  /** Whether it is the key's current version, which must fit even if it now compresses less. */
+  boolean restates;
+
   /** Whether it has a stamp already, from its primary. */
   boolean isStamped;
 
@@ -87,6 +90,7 @@ public final class Change {
           current.generation(),
           label.expiresAtSeconds(),
           current.updatedAtMillis());
+      restates = true;
     }
   }
 
@@ -114,6 +118,7 @@ public final class Change {
   public void cancel() {
     kind = null;
     repeats = false;
+    restates = false;
     isStamped = false;
     shadows = false;
     mayGrow = true;

@@ -226,9 +226,10 @@ public final class KeyedAccess {
           return false;
         }
         if (record.label().digest().sameAs(key)) {
-          boolean decided = decide(record, candidates.key(i), address);
+          StoredRecord plain = log.codec().plain(record);
+          boolean decided = decide(plain, candidates.key(i), address);
           if (!wrote) {
-            log.cache().put(candidates.key(i), address, record);
+            log.cache().put(candidates.key(i), address, plain);
           }
           return decided;
         }

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
+import dev.ramjet.storage.format.PackedBody;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
@@ -244,6 +245,7 @@ public final class LogExport implements AutoCloseable {
     private final long[] sequences = new long[ROWS_A_WINDOW];
     private final int[] offsets = new int[ROWS_A_WINDOW];
     private final int[] ends = new int[ROWS_A_WINDOW];
+    private final int[] mostPlainBytes = new int[ROWS_A_WINDOW];
     private NativeBuffer bytes = new NativeBuffer(BLOCK_BYTES);
     private int count;
 
@@ -277,6 +279,8 @@ public final class LogExport implements AutoCloseable {
       epochs[count] = label.epoch();
       sequences[count] = label.sequence();
       offsets[count] = walk.offset();
+      mostPlainBytes[count] =
+          label.recordBytes() * (label.has(Label.PACKED) ? PackedBody.MOST_RATIO : 1);
       ends[count++] = end;
       return true;
     }
@@ -320,13 +324,14 @@ public final class LogExport implements AutoCloseable {
           sink.onDelete(key);
         } else if (mayHaveMoved || candidates.hasAddress(from.segment().address() + offsets[row])) {
           if (mayHaveMoved || spans) {
-            batchBytes += spans ? BATCH_BYTES : ends[row] - offsets[row];
+            batchBytes += spans ? BATCH_BYTES : mostPlainBytes[row];
             lookUp(row);
           } else {
             keys[kept].set(key);
             epochs[kept] = epochs[row];
             sequences[kept] = sequences[row];
             offsets[kept] = offsets[row];
+            mostPlainBytes[kept] = mostPlainBytes[row];
             ends[kept++] = ends[row];
           }
         }
@@ -370,12 +375,15 @@ public final class LogExport implements AutoCloseable {
     void deliver() {
       for (int row = 0; row < count; row++) {
         int offset = offsets[row];
-        batchBytes += ends[row] - offset;
-        if (isReadable
-            && view.wrapIfIntact(bytes, offset - readFrom, readBytes, seal, offset)
-            && view.label().kind() == RecordKind.VALUE) {
-          emit(view);
+        StoredRecord record =
+            isReadable && view.wrapIfIntact(bytes, offset - readFrom, readBytes, seal, offset)
+                ? log.codec().plainForSink(view)
+                : null;
+        if (record != null && record.label().kind() == RecordKind.VALUE) {
+          batchBytes += record.label().recordBytes();
+          emit(record);
         } else {
+          batchBytes += mostPlainBytes[row];
           lookUp(row);
         }
       }

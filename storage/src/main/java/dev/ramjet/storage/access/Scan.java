@@ -185,7 +185,9 @@ public final class Scan {
         rows.removeIf(row -> row.offset == MISSING);
         orderTies();
         for (Row row : rows) {
-          if (row.isAfterStart() && !isExpired(row) && !sink.onRecord(view)) {
+          if (row.isAfterStart()
+              && !isExpired(row)
+              && !sink.onRecord(log.codec().plainForSink(view))) {
             current = null;
             break;
           }

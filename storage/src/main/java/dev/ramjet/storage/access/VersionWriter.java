@@ -68,6 +68,10 @@ public final class VersionWriter {
   private @Nullable LogObserver observer;
   private @Nullable VersionWatcher watcher;
   private long clientBytes;
+  private long savedBytes;
+
+  /** The body of the change that was last measured, unless it is to be stored plain. */
+  private @Nullable DirectBuffer packed;
 
   public VersionWriter(ShardLog log, Stamps stamps) {
     this.log = log;
@@ -91,15 +95,21 @@ public final class VersionWriter {
     return watcher != null && watcher.isBehind();
   }
 
+  /** Must come just before {@link #write}, as it also compresses the body. */
   void measure(Change change, Previous previous, Need need) {
     need.addsKey = previous.record == null || IndexEntry.has(previous.entryKey, IndexEntry.DELETED);
     boolean deletes = change.kind == RecordKind.TOMBSTONE;
-    int bodyBytes = deletes ? StoredRecord.HORIZON_BYTES : change.body.capacity();
+    packed = deletes ? null : log.codec().pack(change.body);
+    int bodyBytes = deletes ? StoredRecord.HORIZON_BYTES : storedBody(change).capacity();
     need.purpose = deletes ? Purpose.DELETE : Purpose.WRITE;
     need.setBytes = deletes ? 0 : change.set.capacity();
     need.extents = geometry.extentsFor(bodyBytes);
     int rest = Math.max(0, bodyBytes - need.extents * geometry.extentPayloadBytes());
     need.bodyBytes = need.extents == 0 ? bodyBytes : ExtentList.bytesFor(need.extents) + rest;
+  }
+
+  private DirectBuffer storedBody(Change change) {
+    return packed == null ? change.body : packed;
   }
 
   /** Checks the limits that waiting would not lift. A change that adds nothing passes them all. */
@@ -116,7 +126,10 @@ public final class VersionWriter {
     Ledger ledger = log.ledger();
     long freed = need.addsKey ? 0 : ledger.bytesOf(previous.entryKey, previous.address);
     long growth = ledger.bytesFor(need.setBytes, need.recordBytes(), need.extents) - freed;
-    return growth <= 0 || change.isStamped || (change.mayGrow && ledger.hasRoomFor(growth))
+    return growth <= 0
+            || change.isStamped
+            || change.restates
+            || (change.mayGrow && ledger.hasRoomFor(growth))
         ? Outcome.OK
         : Outcome.DEVICE_FULL;
   }
@@ -150,12 +163,15 @@ public final class VersionWriter {
           change.generation,
           change.updatedAtMillis == Change.NOW ? log.clock().nowMillis() : change.updatedAtMillis);
       label.setExpiresAtSeconds(change.expiresAtSeconds);
+      DirectBuffer body = storedBody(change);
+      label.add(packed == null ? 0 : Label.PACKED);
       clientBytes += change.body.capacity();
+      savedBytes += change.body.capacity() - body.capacity();
       if (need.extents == 0) {
-        record.body().putBytes(0, change.body, 0, need.bodyBytes);
+        record.body().putBytes(0, body, 0, need.bodyBytes);
       } else {
         label.add(Label.SPANS);
-        extents = writer.addExtents(change.body, need.extents, new ExtentList(record.body()));
+        extents = writer.addExtents(body, need.extents, new ExtentList(record.body()));
       }
     }
     if (previous.record != null) {
@@ -173,7 +189,7 @@ public final class VersionWriter {
     }
     long nowSeconds = log.clock().expiryTimeSeconds();
     long entryKey = index.apply(label, address, previous.address, previous.slice, nowSeconds);
-    log.cache().put(entryKey, address, record);
+    log.cache().put(entryKey, address, packed == null ? record : log.codec().beforePacking(record));
     if (need.purpose == Purpose.DELETE) {
       tombstones.add(key, address);
     } else if (extents != null) {
@@ -253,5 +269,10 @@ public final class VersionWriter {
   /** The bytes of the bodies that callers have stored. */
   public long clientBytes() {
     return clientBytes;
+  }
+
+  /** How many fewer they were once compressed. */
+  public long savedBytes() {
+    return savedBytes;
   }
 }

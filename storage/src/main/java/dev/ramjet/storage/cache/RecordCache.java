@@ -23,7 +23,7 @@ import org.agrona.UnsafeApi;
  * <p>The table that finds them is lossy: a full bucket forgets its oldest record.
  *
  * <pre>
- * item: | index entry's key (8) | address (7) | reads (1) | record, padded to the entry's size |
+ * item: | index entry's key (8) | address (7) | reads (1) | plain record, padded to 16 bytes |
  * slot: | fingerprint (20 bits) | item's position in the stream / 16 (44 bits) |
  * </pre>
  */
@@ -46,6 +46,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   private static final int MAX_SECOND_CHANCES = 8;
 
   private final StoredRecord view = new StoredRecord();
+  private final StoredRecord atTail = new StoredRecord();
   private final HugeRegion memory;
   private final long table;
   private final long buckets;
@@ -92,7 +93,12 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
 
   /** A view that is valid until the next call. */
   public StoredRecord recordOf(long item) {
-    return view.wrap(item + ITEM_HEADER_BYTES, IndexEntry.sizeBound(entryKeyOf(item)));
+    return wrap(view, item);
+  }
+
+  private StoredRecord wrap(StoredRecord record, long item) {
+    long start = item + ITEM_HEADER_BYTES;
+    return record.wrap(start, (int) Math.min(ring + ringBytes - start, Integer.MAX_VALUE));
   }
 
   public static long entryKeyOf(long item) {
@@ -105,7 +111,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
 
   /** Adds a record that is in the index under this entry, and not yet here. */
   public void put(long entryKey, long address, StoredRecord record) {
-    int itemBytes = itemBytes(entryKey);
+    int itemBytes = itemBytes(record);
     if (itemBytes > ringBytes / 16
         || IndexEntry.has(entryKey, IndexEntry.SPANS)
         || record.label().kind() != RecordKind.VALUE) {
@@ -145,7 +151,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
       tail += ringBytes - tail % ringBytes;
       return false;
     }
-    int itemBytes = itemBytes(entryKey);
+    int itemBytes = itemBytes(wrap(atTail, item));
     byte reads = UnsafeApi.getByte(item + READS);
     long slot = mayStay && reads > 0 ? slotOf(IndexEntry.tag(entryKey), addressOf(item)) : MISS;
     // An item that its bucket forgot never heard of its record's death, and the address may be
@@ -245,8 +251,8 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
     return (hash | 1) << POSITION_BITS | (position / ITEM_HEADER_BYTES & POSITION_MASK);
   }
 
-  private static int itemBytes(long entryKey) {
-    return ITEM_HEADER_BYTES + IndexEntry.sizeBound(entryKey);
+  private static int itemBytes(StoredRecord record) {
+    return ITEM_HEADER_BYTES + StoredRecord.padded(record.label().recordBytes());
   }
 
   @Override

@@ -6,7 +6,7 @@ import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
  * How a namespace's devices are cut into segments, and the sizes that follow from it.
  *
  * <pre>
- * device:  | superblock | superblock | claim | ... | partition tables, from 64 KiB to 256 KiB | segment | segment | ...
+ * device:  | superblock | superblock | claim | partition tables, at 64 KiB | dictionaries, at 256 KiB | segments, from 768 KiB
  * segment: | header | header | batch | batch | ... | free | summary | trailer |
  * extent:  | header | header | unused, to 4 KiB | part of one large body | unused 4 KiB |
  * </pre>
@@ -14,7 +14,11 @@ import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
  * An <em>address</em> counts bytes through all the segments of the namespace, device after device.
  */
 public record Geometry(int segmentBytes) {
-  public static final int FIRST_SEGMENT_POSITION = 256 << 10;
+  /**
+   * Within the first MiB, by which a device that has lost its superblocks is told from a blank one.
+   */
+  public static final int FIRST_SEGMENT_POSITION = 768 << 10;
+
   public static final int FIRST_BATCH_OFFSET = SegmentHeader.AREA_BYTES;
   public static final int RECORD_ALIGNMENT = 16;
 

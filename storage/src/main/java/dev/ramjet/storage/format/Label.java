@@ -35,6 +35,9 @@ public final class Label {
   /** A truncation that begins an incarnation, and so ends every record of an earlier one. */
   public static final int DROP = 0x40;
 
+  /** The whole body is a {@link PackedBody}. */
+  public static final int PACKED = 0x80;
+
   static final int FIXED_BYTES = 49;
   public static final int MAX_BYTES = FIXED_BYTES + MAX_SET_BYTES;
 
@@ -108,9 +111,14 @@ public final class Label {
     return RecordKind.of(bytes.getByte(FLAGS) & KIND_MASK);
   }
 
-  /** Changes the kind. Only a value can span extents. */
+  /** Changes the kind, for a body that does not span extents. Only a value can be packed. */
   void setKind(RecordKind kind) {
-    bytes.putByte(FLAGS, (byte) ((bytes.getByte(FLAGS) & ~(KIND_MASK | SPANS)) | kind.ordinal()));
+    remove(KIND_MASK | SPANS | (kind == RecordKind.VALUE ? 0 : PACKED));
+    add(kind.ordinal());
+  }
+
+  void remove(int flags) {
+    bytes.putByte(FLAGS, (byte) (bytes.getByte(FLAGS) & ~flags));
   }
 
   public boolean has(int flag) {

@@ -89,6 +89,13 @@ public final class StoredRecord {
     setVersion(0, 0);
   }
 
+  /** Writes the header that a packed record would have if it held its plain body. */
+  public void startPlain(StoredRecord packed, int bodyBytes) {
+    startInPlaceOf(packed.label, RecordKind.VALUE, bodyBytes);
+    label.remove(Label.PACKED);
+    setVersion(packed.generation(), packed.updatedAtMillis());
+  }
+
   public void copyFrom(StoredRecord other) {
     bytes.putBytes(0, other.bytes, 0, other.label.recordBytes());
   }

@@ -2,12 +2,15 @@ package dev.ramjet.storage.inspection;
 
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 
+import dev.ramjet.storage.compression.StoredSlot;
 import dev.ramjet.storage.device.BadBlocks;
 import dev.ramjet.storage.device.Device;
 import dev.ramjet.storage.device.WaitingDiskQueue;
+import dev.ramjet.storage.format.Dictionary;
 import dev.ramjet.storage.format.ExtentList;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.Label;
+import dev.ramjet.storage.format.PackedBody;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.SegmentHeader;
 import dev.ramjet.storage.format.SegmentTrailer;
@@ -25,9 +28,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.LongConsumer;
@@ -53,6 +58,8 @@ public final class Inspection implements AutoCloseable {
   private final StoredRecord record = new StoredRecord();
   private final Map<Long, Segment> extentsByUse = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
+  private final Set<Integer> dictionaryIds = new HashSet<>(Set.of(Dictionary.NONE.id()));
+  private final PackedBody packed = new PackedBody();
   private long unlisted;
   private long versions;
   private long deletes;
@@ -121,6 +128,7 @@ public final class Inspection implements AutoCloseable {
   public Report run(LongConsumer progress) throws IOException {
     this.progress = progress;
     checkSuperblocks();
+    checkDictionaries();
     for (Segment segment : survey.log()) {
       if (read(segment, bytes)) {
         check(segment);
@@ -159,6 +167,21 @@ public final class Inspection implements AutoCloseable {
                   null,
                   "one of the two superblocks is damaged; a start mends it"));
         }
+      }
+    }
+  }
+
+  private void checkDictionaries() throws IOException {
+    Device device = devices.devices().getFirst();
+    for (StoredSlot slot : StoredSlot.readAll(device, devices.superblock().identity().storeId())) {
+      String what = "both copies of a compression dictionary are damaged";
+      if (slot.dictionary() != null) {
+        dictionaryIds.add(slot.dictionary().id());
+        what = "one of a compression dictionary's two copies is damaged or torn; a start mends it";
+      }
+      if (!slot.badCopies().isEmpty()) {
+        findings.add(
+            new Finding(false, device.name(), slot.badCopies().getFirst(), null, null, what));
       }
     }
   }
@@ -209,6 +232,9 @@ public final class Inspection implements AutoCloseable {
       suspect(segment, entry, Suspects.Harm.LOST_EARLIER);
     } else if (label.has(Label.SPANS)) {
       extentsHarm(new ExtentList(record.body())).ifPresent(harm -> suspect(segment, entry, harm));
+    } else if (label.has(Label.PACKED)
+        && !dictionaryIds.contains(packed.wrap(record.body()).dictionaryId())) {
+      suspect(segment, entry, Suspects.Harm.DICTIONARY_GONE);
     }
   }
 

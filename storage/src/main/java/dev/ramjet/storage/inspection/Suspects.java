@@ -28,6 +28,7 @@ final class Suspects {
     BAD_CHECKSUM("fails its checksum"),
     BAD_EXTENT("has an extent that fails its checksum"),
     LOST_EARLIER("was found damaged before"),
+    DICTIONARY_GONE("has lost its compression dictionary"),
     /** It is what becomes of every large record that is replaced. */
     EXTENT_GONE("has lost an extent");
 

@@ -1,6 +1,7 @@
 package dev.ramjet.storage.log;
 
 import dev.ramjet.storage.cache.RecordCache;
+import dev.ramjet.storage.compression.Codec;
 import dev.ramjet.storage.device.Fence;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.index.EntryFilter;
@@ -21,6 +22,7 @@ public record ShardLog(
     LogReader reader,
     Ledger ledger,
     RecordCache cache,
+    Codec codec,
     SegmentPool pool,
     PartitionMarks marks,
     Fence fence,

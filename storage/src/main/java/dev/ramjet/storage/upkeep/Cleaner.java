@@ -261,7 +261,7 @@ public final class Cleaner implements AutoCloseable {
     long entryKey =
         log.index().apply(copy.label(), to, from, records.slice(), log.clock().expiryTimeSeconds());
     if (wasCached) {
-      log.cache().put(entryKey, to, copy);
+      log.cache().put(entryKey, to, log.codec().plain(copy));
     }
     return true;
   }

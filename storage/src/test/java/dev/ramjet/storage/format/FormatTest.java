@@ -220,6 +220,30 @@ class FormatTest {
   }
 
   @Test
+  void aDictionary() {
+    try (NativeBuffer slot = new NativeBuffer(Dictionary.SLOT_BYTES)) {
+      Dictionary dictionary = new Dictionary(new byte[] {1, 2, 3});
+      dictionary.write(slot, 5, 0x1234);
+
+      assertBytes(slot, 0, "39cf19b6 03000000 01020300");
+      assertThat(dictionary.id()).isEqualTo(0xf130f21f);
+      assertThat(Dictionary.read(slot, 5, 0x1234).contents()).containsExactly(1, 2, 3);
+      assertThat(Dictionary.read(slot, 6, 0x1234)).isNull();
+      assertThat(Dictionary.positionOf(5, 1)).isEqualTo(592 << 10);
+      assertThat(Dictionary.positionOf(Dictionary.SLOTS, 1))
+          .isEqualTo(Geometry.FIRST_SEGMENT_POSITION);
+    }
+  }
+
+  @Test
+  void aPackedBody() {
+    block.putShort(100, (short) 0x2211);
+
+    assertThat(PackedBody.writeBefore(block, 100, 2, PackedBody.ZSTD, 200, 0x77)).isEqualTo(89);
+    assertBytes(block, 89, "000000 02 c80000 77000000 1122");
+  }
+
+  @Test
   void anIndexEntry() {
     block.putLong(
         0, IndexEntry.key(IndexEntry.tagOf(KEY, IndexEntry.TAG_BITS), 5, value().label()));

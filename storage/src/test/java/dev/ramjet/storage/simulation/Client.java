@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -28,11 +29,11 @@ final class Client {
   /** An operation that has been sent. */
   static final class Call implements Operation {
     private final Digest key;
-    private final Consumer<Change> decision;
+    private final BiConsumer<StoredRecord, Change> decision;
     String saw;
     Outcome outcome;
 
-    private Call(Digest key, Consumer<Change> decision) {
+    private Call(Digest key, BiConsumer<StoredRecord, Change> decision) {
       this.key = key;
       this.decision = decision;
     }
@@ -45,7 +46,7 @@ final class Client {
     @Override
     public void decide(StoredRecord current, Change change) {
       saw = current == null ? null : valueOf(current);
-      decision.accept(change);
+      decision.accept(current, change);
     }
 
     @Override
@@ -74,6 +75,15 @@ final class Client {
   }
 
   Call send(int key, Consumer<Change> decision) {
+    return send(key, (_, change) -> decision.accept(change));
+  }
+
+  /** Writes the key's current version again. */
+  Call sendRepeat(int key) {
+    return send(key, (current, change) -> change.repeat(current));
+  }
+
+  private Call send(int key, BiConsumer<StoredRecord, Change> decision) {
     Call call = new Call(digest(key), decision);
     machine.call(machine.store().shardOf(call.key())).execute(call);
     return call;

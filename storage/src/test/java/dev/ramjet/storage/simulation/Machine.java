@@ -9,6 +9,7 @@ import dev.ramjet.storage.access.Clearing;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.access.TimedTruncation;
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.device.Device;
 import dev.ramjet.storage.device.FakeDevice;
 import dev.ramjet.storage.device.FakeDisk;
@@ -50,6 +51,7 @@ final class Machine implements AutoCloseable {
   IndexShape shape = new IndexShape(4, 4, 38);
   int shardCount = 1;
   long cacheBytes;
+  Compression compression = Compression.NONE;
   IndexMemory indexMemory = new IndexMemory(IndexMode.RAM, 1 << 20);
   boolean acceptLoss;
 
@@ -88,6 +90,7 @@ final class Machine implements AutoCloseable {
                 shardCount,
                 indexMemory,
                 cacheBytes,
+                compression,
                 acceptLoss,
                 shape,
                 geometry),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ramjet.storage.Seeds;
 import dev.ramjet.storage.ShardStats;
 import dev.ramjet.storage.access.Outcome;
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.device.FakeDevice;
 import dev.ramjet.storage.device.FakeDisk;
 import dev.ramjet.storage.format.Checksums;
@@ -34,6 +35,7 @@ class SimulationTest {
   private int keyCount;
   private int usualBodyBytes;
   private int mostInFlight;
+  private boolean compresses;
 
   /** Chances in a thousand. */
   private int deletes;
@@ -72,6 +74,17 @@ class SimulationTest {
     }
   }
 
+  static LongStream fewerSeeds() {
+    return Seeds.upTo(8);
+  }
+
+  @ParameterizedTest
+  @MethodSource("fewerSeeds")
+  void norWhileTheCompressionChangesWithEachStart(long seed) throws IOException {
+    compresses = true;
+    noAnswerContradictsTheTwin(seed);
+  }
+
   private void chooseProportions() {
     machine.shape = new IndexShape(oneOf(1, 4, 8), oneOf(2, 4, 16), oneOf(3, 5, 8, 38));
     int deviceCount = oneOf(1, 1, 2, 3);
@@ -97,6 +110,9 @@ class SimulationTest {
   }
 
   private void start() throws IOException {
+    if (compresses) {
+      machine.compression = anyOf(List.of(Compression.values()));
+    }
     if (random.nextInt(6) == 0) {
       machine.indexMemory = anyIndexMemory();
     }
