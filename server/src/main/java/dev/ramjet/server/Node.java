@@ -38,6 +38,7 @@ import dev.ramjet.server.relay.Relays;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
 import dev.ramjet.server.shard.Transport;
+import dev.ramjet.server.tls.Tls;
 import dev.ramjet.storage.Environment;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -74,6 +75,7 @@ public final class Node implements AutoCloseable {
   private final List<Workbench> workbenches = new ArrayList<>();
   private final Monitor monitor;
   private final HttpPort http;
+  private final Tls tls;
   private final CompletableFuture<Dismissal> dismissal = new CompletableFuture<>();
   private final Shards shards;
   private boolean closed;
@@ -90,8 +92,9 @@ public final class Node implements AutoCloseable {
     this.config = config;
     this.platform = platform;
     shards = new Shards(platform.transport(), config.threads());
+    tls = new Tls(config.tls());
     monitor = new Monitor(config, () -> whyNotReady(false));
-    http = new HttpPort(new Pages(this::whyNotReady, monitor, config.trustedNetwork()));
+    http = new HttpPort(new Pages(this::whyNotReady, monitor, config.trustedNetwork()), tls);
   }
 
   /**
@@ -118,6 +121,7 @@ public final class Node implements AutoCloseable {
   }
 
   private void open(boolean acceptLoss) throws StartupException {
+    step("tls", tls::start);
     List<Path> taken = new ArrayList<>();
     for (NamespaceConfig namespace : config.namespaces()) {
       step(
@@ -133,7 +137,7 @@ public final class Node implements AutoCloseable {
             id,
             config.isClustered(),
             shards,
-            new Fabric(shards, id, run),
+            new Fabric(shards, id, run, tls),
             this::onProposals,
             this::map);
     for (NamespaceFiles each : files) {
@@ -159,7 +163,7 @@ public final class Node implements AutoCloseable {
     InetSocketAddress address = config.jmx();
     if (address != null) {
       try {
-        jmx = new RemoteJmx(config, address);
+        jmx = new RemoteJmx(config, address, tls);
       } catch (IOException e) {
         throw cannotListen(address, "jmx", e);
       }
@@ -218,6 +222,7 @@ public final class Node implements AutoCloseable {
                     config,
                     home.nodeId(),
                     local,
+                    tls,
                     platform.wallClock(),
                     new ControlPlane.Listener() {
                       @Override
@@ -278,8 +283,8 @@ public final class Node implements AutoCloseable {
     workbenches.addAll(
         Workbench.forEachShard(
             new Services(shards, served, relays, info, refusals, meters, new ScanBudget(), jobs)));
-    monitor.watch(new Sources(shards, served, meters, member, home.fabric(), port::figures));
-    ServerBootstrap prepared = port.prepare(workbenches);
+    monitor.watch(new Sources(shards, served, meters, member, home.fabric(), tls, port::figures));
+    ServerBootstrap prepared = port.prepare(workbenches, tls);
     clients = port;
     System.gc(); // What start-up made would otherwise be copied in the first clients' time.
     clientSocket = bind(prepared, config.listen(), "listen");
@@ -345,7 +350,7 @@ public final class Node implements AutoCloseable {
         .or(() -> needsAllCopies ? outlook().whyNotReplicated() : Optional.empty());
   }
 
-  private ClusterMap map() {
+  public ClusterMap map() {
     Membership member = membership;
     return member == null ? ClusterMap.EMPTY : member.map();
   }
@@ -389,6 +394,7 @@ public final class Node implements AutoCloseable {
     namespaces.forEach(Namespace::stop);
     shards.close();
     http.close();
+    tls.close();
     CloseHelper.closeAll(workbenches);
     CloseHelper.closeAll(namespaces);
     CloseHelper.closeAll(files);

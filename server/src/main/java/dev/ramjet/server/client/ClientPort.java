@@ -6,6 +6,7 @@ import dev.ramjet.server.command.Workbench;
 import dev.ramjet.server.monitor.ConnectionFigures;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
+import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
@@ -53,7 +54,7 @@ public final class ClientPort {
   }
 
   /** Sets the shards to serve connections, and returns what accepts them once it is bound. */
-  public ServerBootstrap prepare(List<Workbench> workbenches) {
+  public ServerBootstrap prepare(List<Workbench> workbenches, Tls tls) {
     connections =
         shards.onEach(shard -> {
           var own =
@@ -74,6 +75,7 @@ public final class ClientPort {
             new ChannelInitializer<>() {
               @Override
               protected void initChannel(Channel channel) {
+                tls.secure(channel, Tls.Side.ACCEPTS_CLIENT);
                 connections.get(((Shard) channel.eventLoop()).number()).add(channel, false);
               }
             });

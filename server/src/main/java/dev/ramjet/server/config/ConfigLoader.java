@@ -62,6 +62,7 @@ public final class ConfigLoader {
             .orElse(Math.min(machine.cores(), MAX_THREADS)),
         cluster.get("name", Values.name(MAX_CLUSTER_NAME_LENGTH)).orElse("ramjet"),
         seeds,
+        top.has("tls") ? TlsConfig.read(top.table("tls", TableKind.TLS), dataDir, clustered) : null,
         witness
             ? List.of()
             : NamespaceReader.readAll(top, dataDir, machine.memoryBytes(), clustered));

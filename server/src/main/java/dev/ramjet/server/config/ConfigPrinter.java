@@ -4,6 +4,7 @@ import static dev.ramjet.server.config.UserText.quote;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public final class ConfigPrinter {
   public static String toToml(NodeConfig config) {
     var printer = new ConfigPrinter();
     printer.node(config);
+    Optional.ofNullable(config.tls()).ifPresent(printer::tls);
     config.namespaces().forEach(printer::namespace);
     return printer.toml.toString();
   }
@@ -37,6 +39,17 @@ public final class ConfigPrinter {
     line("\n[cluster]");
     text("name", config.clusterName());
     line("seeds = " + config.seeds().stream().map(UserText::quote).toList());
+  }
+
+  private void tls(TlsConfig tls) {
+    line("\n[tls]");
+    text("certificate", tls.certificate());
+    text("key", tls.key());
+    TlsConfig.Nodes nodes = tls.nodes();
+    if (nodes != null) {
+      text("ca", nodes.ca());
+      text("name", nodes.name());
+    }
   }
 
   private void namespace(NamespaceConfig namespace) {

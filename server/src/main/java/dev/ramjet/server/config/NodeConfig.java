@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param advertise null to tell each client the local address of its own connection
  * @param threads the number of shards
  * @param seeds the voters' control addresses; none for a single node
+ * @param tls null for none
  * @param namespaces in the file's order; none for a witness
  */
 public record NodeConfig(
@@ -32,6 +33,7 @@ public record NodeConfig(
     int threads,
     String clusterName,
     List<HostPort> seeds,
+    @Nullable TlsConfig tls,
     List<NamespaceConfig> namespaces) {
 
   public NodeConfig {

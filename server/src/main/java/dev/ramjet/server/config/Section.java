@@ -45,6 +45,12 @@ final class Section {
     return table.contains(List.of(key));
   }
 
+  void require(String key, String cure) {
+    if (!has(key)) {
+      reject(key, "this key is missing; " + cure);
+    }
+  }
+
   /** Reads a value with a parser that may throw {@link BadValueException}. */
   <T> Optional<T> get(String key, Function<Object, T> parser) {
     try {

@@ -7,6 +7,7 @@ import dev.ramjet.cluster.control.Message;
 import dev.ramjet.cluster.control.Voter;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.shard.Fatal;
+import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
@@ -71,12 +72,14 @@ final class ControlLinks {
 
   private final EventLoop thread;
   private final Executor blocking;
+  private final Tls tls;
   private final Receiver receiver;
   private final Map<String, Outgoing> byAddress = new HashMap<>();
   private final Map<String, String> addressesByVoter = new HashMap<>();
   private int callers;
 
-  ControlLinks(EventLoop thread, Executor blocking, Receiver receiver) {
+  ControlLinks(EventLoop thread, Executor blocking, Tls tls, Receiver receiver) {
+    this.tls = tls;
     this.thread = thread;
     this.blocking = blocking;
     this.receiver = receiver;
@@ -88,13 +91,14 @@ final class ControlLinks {
         .channel(NioServerSocketChannel.class)
         .option(ChannelOption.SO_REUSEADDR, true)
         .childOption(ChannelOption.TCP_NODELAY, true)
-        .childHandler(pipeline(Incoming::new));
+        .childHandler(pipeline(Tls.Side.ACCEPTS_NODE, Incoming::new));
   }
 
-  private static ChannelInitializer<Channel> pipeline(Supplier<ChannelHandler> last) {
+  private ChannelInitializer<Channel> pipeline(Tls.Side side, Supplier<ChannelHandler> last) {
     return new ChannelInitializer<>() {
       @Override
       protected void initChannel(Channel channel) {
+        tls.secure(channel, side);
         channel
             .pipeline()
             .addLast(
@@ -190,7 +194,7 @@ final class ControlLinks {
                       .channel(NioSocketChannel.class)
                       .option(ChannelOption.TCP_NODELAY, true)
                       .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
-                      .handler(pipeline(() -> this))
+                      .handler(pipeline(Tls.Side.DIALS_NODE, () -> this))
                       .connect(resolved)
                       .addListener(connected -> closed |= !connected.isSuccess());
                 }

@@ -19,6 +19,7 @@ import dev.ramjet.server.config.NodeConfig;
 import dev.ramjet.server.membership.CatalogException;
 import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.shard.Fatal;
+import dev.ramjet.server.tls.Tls;
 import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.support.NamespaceClock;
 import io.netty.bootstrap.ServerBootstrap;
@@ -105,7 +106,12 @@ public final class ControlPlane implements Membership {
   private int settlingTicks;
 
   public ControlPlane(
-      NodeConfig config, String nodeId, LocalNode node, EpochClock wallClock, Listener listener)
+      NodeConfig config,
+      String nodeId,
+      LocalNode node,
+      Tls tls,
+      EpochClock wallClock,
+      Listener listener)
       throws IOException {
     this.config = config;
     this.nodeId = nodeId;
@@ -117,7 +123,7 @@ public final class ControlPlane implements Membership {
         new IdentityFile(
             config.dataDir(), nodeId, config.clusterName(), isSeed(config), node.clusterIds());
     Wiring wiring = new Wiring();
-    links = new ControlLinks(thread, blocking, wiring);
+    links = new ControlLinks(thread, blocking, tls, wiring);
     seat = new RaftSeat(identity, links, this::run, blocking, wiring);
   }
 

@@ -6,6 +6,7 @@ import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.shard.Fatal;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
+import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
@@ -22,12 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Dials other nodes' shards, and passes each connection that they dial to the shard that it is for.
+ *
+ * <p>TLS starts once the connection is on its shard, since a handshake would leave reads pending as
+ * it changes rings. The greeting in the clear then only names the shard, and the one that counts
+ * follows inside TLS.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Whatever fails here, the connection closes.
 public final class Fabric {
   private static final int CONNECT_MILLIS = 1000;
+  private static final int HANDSHAKE_MILLIS = 3000;
   private static final int GREETING_SECONDS = 5;
   private static final byte WELCOME = 1;
+  private static final byte START_TLS = 2;
 
   /** Takes a connection over, on its shard. Returns false to have it closed. */
   public interface Receiver {
@@ -37,8 +44,10 @@ public final class Fabric {
   private final Shards shards;
   private final String nodeId;
   private final long run;
+  private final Tls tls;
 
-  public Fabric(Shards shards, String nodeId, long run) {
+  public Fabric(Shards shards, String nodeId, long run, Tls tls) {
+    this.tls = tls;
     this.shards = shards;
     this.nodeId = nodeId;
     this.run = run;
@@ -85,9 +94,10 @@ public final class Fabric {
   }
 
   /** Greets, and waits for the welcome. */
-  private static final class Caller extends SimpleChannelInboundHandler<ByteBuf> {
+  private final class Caller extends SimpleChannelInboundHandler<ByteBuf> {
     private final Greeting greeting;
     private @Nullable Consumer<@Nullable Channel> then;
+    private boolean awaitsTls = tls.isOn();
 
     Caller(Greeting greeting, Consumer<@Nullable Channel> then) {
       this.greeting = greeting;
@@ -96,7 +106,7 @@ public final class Fabric {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-      context.writeAndFlush(greeting.encode());
+      context.writeAndFlush((awaitsTls ? greeting.anonymous() : greeting).encode());
       context
           .executor()
           .schedule(
@@ -105,17 +115,21 @@ public final class Fabric {
                   context.close();
                 }
               },
-              CONNECT_MILLIS,
+              awaitsTls ? HANDSHAKE_MILLIS : CONNECT_MILLIS,
               TimeUnit.MILLISECONDS);
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf answer) {
-      if (answer.readableBytes() == 1 && answer.readByte() == WELCOME) {
+      if (answer.readableBytes() != 1 || answer.readByte() != (awaitsTls ? START_TLS : WELCOME)) {
+        context.close();
+      } else if (awaitsTls) {
+        awaitsTls = false;
+        tls.secure(context.channel(), Tls.Side.DIALS_NODE);
+        context.channel().writeAndFlush(greeting.encode());
+      } else {
         context.pipeline().remove(this);
         end(context.channel());
-      } else {
-        context.close();
       }
     }
 
@@ -152,7 +166,7 @@ public final class Fabric {
             new ChannelInitializer<>() {
               @Override
               protected void initChannel(Channel channel) {
-                channel.pipeline().addLast(new Doorman(receiver));
+                channel.pipeline().addLast(new Doorman(receiver, tls.isOn()));
               }
             });
   }
@@ -162,15 +176,21 @@ public final class Fabric {
    */
   private final class Doorman extends LengthFieldBasedFrameDecoder {
     private final Receiver receiver;
+    private final boolean startsTls;
     private boolean greeted;
 
-    Doorman(Receiver receiver) {
+    Doorman(Receiver receiver, boolean startsTls) {
       super(Greeting.MOST_BYTES, 0, Greeting.LENGTH_BYTES, 0, Greeting.LENGTH_BYTES);
       this.receiver = receiver;
+      this.startsTls = startsTls;
     }
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
+      awaitGreeting(context);
+    }
+
+    private void awaitGreeting(ChannelHandlerContext context) {
       context.read();
       context
           .executor()
@@ -202,7 +222,8 @@ public final class Fabric {
           || greeting.version() != Wire.FORMAT_VERSION
           || greeting.toRun() != run
           || greeting.shard() < 0
-          || greeting.shard() >= shards.count()) {
+          || greeting.shard() >= shards.count()
+          || (tls.isOn() && !startsTls && channel.eventLoop() != shards.get(greeting.shard()))) {
         channel.close();
         return;
       }
@@ -236,7 +257,12 @@ public final class Fabric {
         return;
       }
       channel.pipeline().remove(this);
-      if (receiver.accept(greeting, shard, channel)) {
+      if (startsTls) {
+        channel.writeAndFlush(channel.alloc().directBuffer(1).writeByte(START_TLS));
+        tls.secure(channel, Tls.Side.ACCEPTS_NODE);
+        Doorman inner = new Doorman(receiver, false);
+        inner.awaitGreeting(channel.pipeline().addLast(inner).context(inner));
+      } else if (receiver.accept(greeting, shard, channel)) {
         channel.writeAndFlush(channel.alloc().directBuffer(1).writeByte(WELCOME));
         channel.config().setAutoRead(true);
       } else {

@@ -22,6 +22,11 @@ public record Greeting(
 
   private static final Gson GSON = new Gson();
 
+  /** Enough to reach the shard. */
+  Greeting anonymous() {
+    return new Greeting(version, "", 0, toRun, shard, null);
+  }
+
   ByteBuf encode() {
     byte[] json = GSON.toJson(this).getBytes(UTF_8);
     return Unpooled.buffer().writeShort(json.length).writeBytes(json);

@@ -1,5 +1,6 @@
 package dev.ramjet.server.http;
 
+import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -28,9 +29,11 @@ public final class HttpPort implements AutoCloseable {
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("ramjet-http"), NioIoHandler.newFactory());
   private final Pages pages;
+  private final Tls tls;
   private final Set<Channel> oldestFirst = new LinkedHashSet<>();
 
-  public HttpPort(Pages pages) {
+  public HttpPort(Pages pages, Tls tls) {
+    this.tls = tls;
     this.pages = pages;
   }
 
@@ -45,6 +48,7 @@ public final class HttpPort implements AutoCloseable {
               @Override
               protected void initChannel(Channel channel) {
                 admit(channel);
+                tls.secure(channel, Tls.Side.ACCEPTS_CLIENT);
                 channel.pipeline().addLast(new HttpServerCodec(), new Responder());
               }
             });

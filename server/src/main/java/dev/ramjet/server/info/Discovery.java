@@ -14,12 +14,14 @@ import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.NamespaceConfig;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.config.TlsConfig;
 import dev.ramjet.server.membership.Membership;
 import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -41,6 +43,7 @@ final class Discovery {
   private final NodeConfig config;
   private final Membership membership;
   private final String nodeId;
+  private final String tlsName;
 
   /** A client that outlives a restart must see that the namespaces may have changed. */
   private final long firstGeneration = Instant.now().toEpochMilli() / 100;
@@ -51,6 +54,11 @@ final class Discovery {
     this.config = config;
     this.membership = membership;
     nodeId = membership.nodeId();
+    tlsName =
+        Optional.ofNullable(config.tls())
+            .map(TlsConfig::nodes)
+            .map(TlsConfig.Nodes::name)
+            .orElse("");
   }
 
   /** Null if the command is not one of these. */
@@ -64,8 +72,13 @@ final class Discovery {
       case "status" -> "ok";
       case "cluster-name" -> config.clusterName();
       case "partitions" -> Integer.toString(Partitions.COUNT);
-      case "service", "service-clear-std", "service-clear-alt" -> service(reachedAt).toString();
-      case "peers-clear-std", "peers-clear-alt" ->
+      case "service",
+          "service-clear-std",
+          "service-clear-alt",
+          "service-tls-std",
+          "service-tls-alt" ->
+          service(reachedAt).toString();
+      case "peers-clear-std", "peers-clear-alt", "peers-tls-std", "peers-tls-alt" ->
           "%s,%d,[%s]"
               .formatted(fromMap("peers-generation"), service(reachedAt).port(), fromMap("peers"));
       case "cluster-stable",
@@ -123,7 +136,9 @@ final class Discovery {
             join(
                 peers,
                 ",",
-                peer -> "[%s,,[%s]]".formatted(peer.id(), peer.profile().addresses().client())),
+                peer ->
+                    "[%s,%s,[%s]]"
+                        .formatted(peer.id(), tlsName, peer.profile().addresses().client())),
         "services", join(peers, ";", peer -> peer.profile().addresses().client()),
         "namespaces", join(config.namespaces(), ";", NamespaceConfig::name),
         "replicas", join(placed, ";", namespace -> replicas(map, namespace)),

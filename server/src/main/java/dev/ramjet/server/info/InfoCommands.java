@@ -94,7 +94,7 @@ public final class InfoCommands {
       case "truncate-namespace" -> truncate.run(command, true);
       case NodeStatus.COMMAND ->
           monitor
-              .capacityWarnings()
+              .warnings()
               .thenApply(warnings ->
                   NodeStatus.of(clusterName, membership, namespaces, warnings).toJson());
       case Monitor.REPORT_COMMAND -> orError(monitor.report());

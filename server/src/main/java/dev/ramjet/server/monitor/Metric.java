@@ -22,6 +22,8 @@ enum Metric implements Labelled {
   CONNECTIONS("", "Open client connections."),
   CONNECTIONS_LIMIT("", "How many client connections may be open."),
   CONNECTIONS_REFUSED_TOTAL("", "Connections that were turned away at the limit."),
+  TLS_HANDSHAKES_TOTAL("result", "Handshakes with clients and nodes that were ok or failed."),
+  TLS_CERTIFICATE_SECONDS("", "Until the node's certificate expires; infinite without TLS."),
   BUFFER_BYTES("", "Memory held by large requests and replies."),
   SHARD_CPU_SECONDS_TOTAL("shard", "CPU time of a shard's thread."),
   RESIDENT_BYTES("", "The process's resident memory, on Linux."),

@@ -57,8 +57,8 @@ public final class Monitor implements AutoCloseable {
   private final Question<String> hotKeys = asJson(() -> stamped("hotKeys", listHotKeys()));
   private final Question<String> slowRequests =
       asJson(() -> stamped("slowRequests", listSlowRequests()));
-  private final Question<List<String>> capacityWarnings =
-      new Question<>(thread, () -> completedFuture(listCapacityWarnings()));
+  private final Question<List<String>> warnings =
+      new Question<>(thread, () -> completedFuture(listWarnings()));
 
   // The monitor's thread only
   private final LogLimit logLimit = new LogLimit();
@@ -104,9 +104,12 @@ public final class Monitor implements AutoCloseable {
     return slowRequests.ask();
   }
 
-  /** What is nearly full. Empty if the shards are slow to say: a status must come in any case. */
-  public CompletableFuture<List<String>> capacityWarnings() {
-    return capacityWarnings
+  /**
+   * What is nearly full, or amiss with TLS. Empty if the shards are slow to say: a status must come
+   * in any case.
+   */
+  public CompletableFuture<List<String>> warnings() {
+    return warnings
         .ask()
         .exceptionally(_ -> List.of())
         .completeOnTimeout(List.of(), STATUS_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
@@ -161,8 +164,9 @@ public final class Monitor implements AutoCloseable {
         listSlowRequests());
   }
 
-  private List<String> listCapacityWarnings() {
-    return CapacityWarnings.of(config, sample());
+  private List<String> listWarnings() {
+    List<String> ofTls = watch == null ? List.of() : watch.sampler.sources().tls().problems();
+    return Stream.concat(CapacityWarnings.of(config, sample()).stream(), ofTls.stream()).toList();
   }
 
   private List<HotKey> listHotKeys() {

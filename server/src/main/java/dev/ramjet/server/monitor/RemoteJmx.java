@@ -2,6 +2,7 @@ package dev.ramjet.server.monitor;
 
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.tls.Tls;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
@@ -9,8 +10,10 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.rmi.registry.LocateRegistry;
 import java.rmi.registry.Registry;
+import java.rmi.server.RMIClientSocketFactory;
 import java.rmi.server.RMIServerSocketFactory;
 import java.rmi.server.UnicastRemoteObject;
 import java.util.Map;
@@ -19,6 +22,7 @@ import javax.management.MBeanServer;
 import javax.management.remote.JMXServiceURL;
 import javax.management.remote.rmi.RMIConnectorServer;
 import javax.management.remote.rmi.RMIJRMPServerImpl;
+import javax.rmi.ssl.SslRMIClientSocketFactory;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -55,19 +59,26 @@ public final class RemoteJmx implements AutoCloseable {
   private final RMIConnectorServer connector;
   private final int port;
 
-  public RemoteJmx(NodeConfig config, InetSocketAddress address) throws IOException {
+  public RemoteJmx(NodeConfig config, InetSocketAddress address, Tls tls) throws IOException {
     configureRmi(config, address);
-    ServerSocket socket = new ServerSocket(address.getPort(), 0, address.getAddress());
+    ServerSocket socket =
+        new ServerSocket(address.getPort(), 0, address.getAddress()) {
+          @Override
+          public Socket accept() throws IOException {
+            return tls.secure(super.accept());
+          }
+        };
     port = socket.getLocalPort();
     RMIServerSocketFactory onePort = _ -> socket;
+    RMIClientSocketFactory dialer = tls.isOn() ? new SslRMIClientSocketFactory() : null;
     Map<String, String> filters =
         Map.of(
             RMIConnectorServer.SERIAL_FILTER_PATTERN,
             ARGUMENT_CLASSES,
             RMIConnectorServer.CREDENTIALS_FILTER_PATTERN,
             ARGUMENT_CLASSES);
-    registry = LocateRegistry.createRegistry(port, null, onePort);
-    var exported = new RMIJRMPServerImpl(port, null, onePort, filters);
+    registry = LocateRegistry.createRegistry(port, dialer, onePort);
+    var exported = new RMIJRMPServerImpl(port, dialer, onePort, filters);
     connector =
         new RMIConnectorServer(
             new JMXServiceURL("rmi", "localhost", port), filters, exported, readOnly());

@@ -11,6 +11,7 @@ import dev.ramjet.server.metrics.RequestKind;
 import dev.ramjet.server.metrics.ShardMeter;
 import dev.ramjet.server.metrics.Stage;
 import dev.ramjet.server.namespace.Namespace;
+import dev.ramjet.server.tls.Tls;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -81,6 +82,7 @@ final class Sampler {
     addCluster(sample);
     addConnections(sample);
     addProcess(sample);
+    addTls(sample);
     for (StorageSampler storage : namespaces) {
       Namespace namespace = storage.namespace();
       storage.addTo(sample, await(Totals.gather(namespace, sources.shards())));
@@ -119,6 +121,13 @@ final class Sampler {
         sample.put(Metric.REQUESTS_REJECTED_TOTAL, count, Labelled.of(result.name()));
       }
     }
+  }
+
+  private void addTls(Sample sample) {
+    Tls.Figures tls = sources.tls().figures();
+    sample.put(Metric.TLS_HANDSHAKES_TOTAL, tls.handshakes(), "ok");
+    sample.put(Metric.TLS_HANDSHAKES_TOTAL, tls.failedHandshakes(), "failed");
+    sample.put(Metric.TLS_CERTIFICATE_SECONDS, tls.secondsToExpiry());
   }
 
   private void addProcess(Sample sample) {

@@ -5,6 +5,7 @@ import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.namespace.Namespaces;
 import dev.ramjet.server.shard.Shards;
+import dev.ramjet.server.tls.Tls;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,12 +17,13 @@ public record Sources(
     Meters meters,
     Membership membership,
     Fabric fabric,
+    Tls tls,
     Supplier<ConnectionFigures> connections) {
 
   List<String> problems() {
     return Stream.concat(
             Stream.concat(namespaces.failure().stream(), membership.whyNotJoined().stream()),
-            membership.problems().stream())
+            Stream.concat(membership.problems().stream(), tls.problems().stream()))
         .distinct()
         .toList();
   }

@@ -40,6 +40,12 @@ class ConfigLoaderTest {
       name = "demo"
       seeds = []
 
+      [tls]
+      certificate = "node.pem"
+      key = "/etc/node.key"
+      ca = "ca.pem"
+      name = "db.example"
+
       [namespace.users]
       replication-factor = 1
       consistency = "Available"
@@ -87,6 +93,7 @@ class ConfigLoaderTest {
                 4,
                 "ramjet",
                 List.of(),
+                null,
                 List.of(test)));
   }
 
@@ -129,6 +136,10 @@ class ConfigLoaderTest {
                 3,
                 "demo",
                 List.of(),
+                new TlsConfig(
+                    data.resolve("node.pem"),
+                    Path.of("/etc/node.key"),
+                    new TlsConfig.Nodes(data.resolve("ca.pem"), "db.example")),
                 List.of(users)));
   }
 

@@ -3,9 +3,11 @@ package dev.ramjet.server.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aerospike.client.AerospikeClient;
+import com.aerospike.client.Host;
 import com.aerospike.client.Info;
 import com.aerospike.client.policy.ClientPolicy;
 import com.aerospike.client.policy.Policy;
+import com.aerospike.client.policy.TlsPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,6 +15,7 @@ import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +26,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
 import org.agrona.CloseHelper;
 
 /**
@@ -31,6 +36,9 @@ import org.agrona.CloseHelper;
  */
 public abstract class NodeFixture implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
+
+  /** Small, so that a client that stops reading soon holds the node up. */
+  private static final int RECEIVE_BUFFER_BYTES = 64 << 10;
 
   /** What the HTTP port answered. */
   public record HttpAnswer(int status, String text) {}
@@ -44,6 +52,7 @@ public abstract class NodeFixture implements AutoCloseable {
   private int controlPort;
   protected boolean reachedAlone;
   private AerospikeClient client;
+  private SSLContext tls;
 
   protected NodeFixture() {
     try {
@@ -78,6 +87,11 @@ public abstract class NodeFixture implements AutoCloseable {
   /** Applies to every later start, on top of its settings. */
   public final void use(IndexSetup index) {
     this.index = index;
+  }
+
+  /** Makes every way to talk to it use TLS, or with null go without. */
+  public final void trust(Authority authority) {
+    tls = authority == null ? null : authority.context();
   }
 
   /** The others are chosen at its next start. */
@@ -131,31 +145,50 @@ public abstract class NodeFixture implements AutoCloseable {
   /** A stock client for the current run. It never retries, so it hides no failure. */
   public final synchronized AerospikeClient client() {
     if (client == null) {
-      int timeoutMillis = (int) Await.DEADLINE.toMillis();
-      ClientPolicy policy = new ClientPolicy();
-      policy.timeout = timeoutMillis;
-      policy.maxErrorRate = 0;
-      policy.forceSingleNode = reachedAlone;
-      policy.infoPolicyDefault.timeout = timeoutMillis;
-      for (Policy each :
-          List.of(
-              policy.readPolicyDefault,
-              policy.writePolicyDefault,
-              policy.batchPolicyDefault,
-              policy.batchParentPolicyWriteDefault,
-              policy.scanPolicyDefault,
-              policy.queryPolicyDefault)) {
-        each.setTimeout(timeoutMillis);
-        each.maxRetries = 0;
-      }
-      client = new AerospikeClient(policy, HOST, clientPort);
+      client = newClient();
     }
     return client;
   }
 
+  private AerospikeClient newClient() {
+    int timeoutMillis = (int) Await.DEADLINE.toMillis();
+    ClientPolicy policy = new ClientPolicy();
+    policy.timeout = timeoutMillis;
+    policy.maxErrorRate = 0;
+    policy.forceSingleNode = reachedAlone;
+    policy.infoPolicyDefault.timeout = timeoutMillis;
+    for (Policy each :
+        List.of(
+            policy.readPolicyDefault,
+            policy.writePolicyDefault,
+            policy.batchPolicyDefault,
+            policy.batchParentPolicyWriteDefault,
+            policy.scanPolicyDefault,
+            policy.queryPolicyDefault)) {
+      each.setTimeout(timeoutMillis);
+      each.maxRetries = 0;
+    }
+    if (tls != null) {
+      policy.tlsPolicy = new TlsPolicy();
+      policy.tlsPolicy.context = tls;
+    }
+    return new AerospikeClient(
+        policy, new Host(HOST, tls == null ? null : Authority.NAME, clientPort));
+  }
+
+  /** A socket to one of its ports. */
+  public final Socket dial(InetSocketAddress port) throws IOException {
+    Socket socket = tls == null ? new Socket() : tls.getSocketFactory().createSocket();
+    socket.setReceiveBufferSize(RECEIVE_BUFFER_BYTES);
+    socket.setTcpNoDelay(true);
+    socket.setSoTimeout((int) Await.DEADLINE.toMillis());
+    socket.connect(port);
+    return socket;
+  }
+
   /** A new socket to it, which is closed with the fixture at the latest. */
   public final RawClient connect() throws IOException {
-    RawClient raw = new RawClient(clientAddress());
+    RawClient raw = new RawClient(dial(clientAddress()));
     rawClients.add(raw);
     return raw;
   }
@@ -198,8 +231,12 @@ public abstract class NodeFixture implements AutoCloseable {
   /** The status is 0 if nothing listens. */
   public final HttpAnswer httpGet(String path) {
     try {
-      URI uri = URI.create("http://" + HOST + ":" + httpPort + path);
+      URI uri = URI.create((tls == null ? "http://" : "https://") + HOST + ":" + httpPort + path);
       var connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
+      if (connection instanceof HttpsURLConnection secure) {
+        secure.setSSLSocketFactory(tls.getSocketFactory());
+        secure.setHostnameVerifier((_, _) -> true);
+      }
       connection.setReadTimeout((int) Await.DEADLINE.toMillis());
       int status = connection.getResponseCode();
       try (InputStream body =

@@ -8,7 +8,6 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
@@ -21,23 +20,17 @@ import java.util.concurrent.FutureTask;
 
 /** One socket to a node, for what no stock client does. {@link Frames} makes its requests. */
 public final class RawClient implements AutoCloseable {
-  /** Small, so that a client that stops reading soon holds the node up. */
-  private static final int RECEIVE_BUFFER_BYTES = 64 << 10;
-
   private static final long LENGTH_MASK = (1L << 48) - 1;
 
   /** One message of a reply. */
   public record Answer(int code, boolean last, int generation, int row, Map<String, Object> bins) {}
 
-  private final Socket socket = new Socket();
+  private final Socket socket;
   private final DataInputStream in;
   private ByteBuffer frame = ByteBuffer.allocate(0);
 
-  RawClient(InetSocketAddress address) throws IOException {
-    socket.setReceiveBufferSize(RECEIVE_BUFFER_BYTES);
-    socket.setTcpNoDelay(true);
-    socket.setSoTimeout((int) Await.DEADLINE.toMillis());
-    socket.connect(address);
+  RawClient(Socket socket) throws IOException {
+    this.socket = socket;
     in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
   }
 

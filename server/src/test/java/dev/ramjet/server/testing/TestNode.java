@@ -1,5 +1,6 @@
 package dev.ramjet.server.testing;
 
+import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.Node;
 import dev.ramjet.server.Platform;
 import dev.ramjet.server.StartupException;
@@ -80,6 +81,11 @@ public final class TestNode extends NodeFixture {
   public void leave() {
     node.leaveAndClose();
     stop();
+  }
+
+  /** What it has told its cluster of itself. */
+  public Profile profile() {
+    return node.map().member(info("node")).profile();
   }
 
   public void pushMap() {

@@ -1,0 +1,125 @@
+package dev.ramjet.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.aerospike.client.AerospikeClient;
+import com.aerospike.client.Bin;
+import com.aerospike.client.Key;
+import com.google.gson.Gson;
+import dev.ramjet.cluster.map.Profile;
+import dev.ramjet.cluster.stream.Wire;
+import dev.ramjet.server.config.HostPort;
+import dev.ramjet.server.fabric.Greeting;
+import dev.ramjet.server.testing.Authority;
+import dev.ramjet.server.testing.Authority.Issued;
+import dev.ramjet.server.testing.Authority.Use;
+import dev.ramjet.server.testing.Await;
+import dev.ramjet.server.testing.NodeFixture;
+import dev.ramjet.server.testing.TestCluster;
+import dev.ramjet.server.testing.TestNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSocket;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Three nodes that take each other, and nobody else, for nodes. */
+class SecureClusterTest {
+  private static final Authority AUTHORITY = new Authority();
+  private static final int WELCOME = 1;
+  private static final int START_TLS = 2;
+
+  @AutoClose static final TestCluster CLUSTER = new TestCluster();
+
+  @BeforeAll
+  static void start(@TempDir Path files) {
+    for (int number = 0; number < 3; number++) {
+      TestNode node = CLUSTER.node(number);
+      node.trust(AUTHORITY);
+      String tls = AUTHORITY.install(AUTHORITY.forNode(), files.resolve("n" + number));
+      node.start(CLUSTER.settings(number) + tls);
+    }
+    CLUSTER.node(2).reachedAlone();
+    CLUSTER.awaitReplicated();
+  }
+
+  @Test
+  void stockClientsFindThePeersAndRequestsAreReplicatedAndPassedOn() {
+    AerospikeClient client = CLUSTER.node(0).client();
+    Await.until("it knows every node", () -> client.getNodes().length == 3);
+    for (int i = 0; i < 50; i++) {
+      Key key = new Key("test", "tls", i);
+      client.put(null, key, new Bin("v", "x".repeat(i * 1000)));
+      assertThat(CLUSTER.node(2).client().get(null, key).getString("v")).hasSize(i * 1000);
+    }
+    assertThat(CLUSTER.node(0).info("peers-tls-std")).contains("[n1,nodes.test,[127.0.0.1:");
+  }
+
+  @Test
+  void onlyANodesCertificateOpensTheFabricOrTheControlPort() throws IOException {
+    Duration life = Duration.ofDays(9);
+    List<Issued[]> strangers =
+        List.of(
+            new Issued[0],
+            new Issued[] {new Authority().forNode()},
+            new Issued[] {AUTHORITY.issue("app.test", Use.CLIENT, "EC", life)},
+            new Issued[] {AUTHORITY.issue(Authority.NAME, Use.CLIENT, "EC", life)},
+            new Issued[] {AUTHORITY.issue("other-cluster.test", Use.SERVER, "EC", life)},
+            new Issued[] {AUTHORITY.issue("*.test", Use.SERVER, "EC", life)},
+            new Issued[] {AUTHORITY.issue(Authority.NAME, Use.SERVER, "EC", life.dividedBy(-9))});
+
+    assertThat(greetFabric(AUTHORITY.forNode())).isEqualTo(WELCOME);
+    assertThat(callControl(AUTHORITY.forNode())).isNotNegative();
+    for (Issued[] stranger : strangers) {
+      assertThat(greetFabric(stranger)).isNegative();
+      assertThat(callControl(stranger)).isNegative();
+    }
+  }
+
+  /** The first byte of the answer, or -1. */
+  private static int greetFabric(Issued... identity) throws IOException {
+    Profile node = CLUSTER.node(1).profile();
+    byte[] json =
+        new Gson()
+            .toJson(new Greeting(Wire.FORMAT_VERSION, "n0", 1, node.run(), 1, null))
+            .getBytes(UTF_8);
+    byte[] greeting =
+        ByteBuffer.allocate(2 + json.length).putShort((short) json.length).put(json).array();
+    try (Socket plain = new Socket()) {
+      plain.connect(HostPort.parse(node.addresses().fabric()).resolve());
+      plain.getOutputStream().write(greeting);
+      assertThat(plain.getInputStream().read()).isEqualTo(START_TLS);
+      return ask(plain, greeting, identity);
+    }
+  }
+
+  /** Makes an empty Raft call, which is answered with a failure if it is heard at all. */
+  private static int callControl(Issued... identity) throws IOException {
+    try (Socket plain =
+        new Socket(InetAddress.ofLiteral(NodeFixture.HOST), CLUSTER.controlPort(1))) {
+      return ask(plain, ByteBuffer.allocate(13).putInt(9).put((byte) 1).array(), identity);
+    }
+  }
+
+  private static int ask(Socket plain, byte[] request, Issued... identity) throws IOException {
+    plain.setSoTimeout((int) Await.DEADLINE.toMillis());
+    try (var secure =
+        (SSLSocket)
+            AUTHORITY.context(identity).getSocketFactory().createSocket(plain, "", 0, true)) {
+      secure.getOutputStream().write(request);
+      return secure.getInputStream().read();
+    } catch (SSLException | SocketException refused) {
+      return -1;
+    }
+  }
+}
