@@ -66,7 +66,7 @@ public final class ConfigPrinter {
     text("index-dir", requireNonNull(namespace.indexDir().getParent()));
     text("cache", Sizes.format(namespace.cacheBytes()));
     text("default-ttl", Ttls.format(namespace.defaultTtlSeconds()));
-    text("compression", "none");
+    text("compression", namespace.compression().name().toLowerCase(Locale.ROOT));
     text("when-full", "refuse");
     line("devices = [");
     namespace.devices().forEach(this::device);

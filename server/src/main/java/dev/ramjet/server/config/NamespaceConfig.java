@@ -1,5 +1,6 @@
 package dev.ramjet.server.config;
 
+import dev.ramjet.storage.compression.Compression;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -23,6 +24,7 @@ public record NamespaceConfig(
     OptionalLong indexMemoryBytes,
     long cacheBytes,
     int defaultTtlSeconds,
+    Compression compression,
     Path indexDir,
     List<DeviceConfig> devices) {
 

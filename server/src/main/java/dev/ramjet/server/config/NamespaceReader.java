@@ -1,5 +1,6 @@
 package dev.ramjet.server.config;
 
+import dev.ramjet.storage.compression.Compression;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,6 +83,10 @@ final class NamespaceReader {
         memory.bytesFor(table, MemoryPlan.Use.CACHE),
         table.get("default-ttl", Ttls::parseSeconds).orElse(0),
         table
+            .get("compression", Values.oneOf(List.of("none", "lz4", "zstd")))
+            .map(word -> Compression.valueOf(word.toUpperCase(Locale.ROOT)))
+            .orElse(Compression.NONE),
+        table
             .get("index-dir", Values.pathFrom(dataDir))
             .orElse(dataDir.resolve("index"))
             .resolve(name),
@@ -89,7 +94,6 @@ final class NamespaceReader {
   }
 
   private static void refuseUnsupported(Section table) {
-    supportOnlyFirst(table, "compression", List.of("none", "lz4", "zstd"));
     supportOnlyFirst(table, "when-full", List.of("refuse", "evict"));
   }
 

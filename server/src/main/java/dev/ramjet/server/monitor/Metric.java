@@ -40,6 +40,9 @@ enum Metric implements Labelled {
   DEVICE_READS_TOTAL("namespace", "Records read from the devices."),
   DEVICE_WRITTEN_BYTES_TOTAL("namespace", "All that was written to the log."),
   STORED_BYTES_TOTAL("namespace", "Record bodies that were stored, copies included."),
+  COMPRESSION_SAVED_BYTES_TOTAL("namespace", "What compression took off those bodies."),
+  COMPRESSION_DICTIONARIES(
+      "namespace", "Dictionaries that zstd has trained on this node's devices."),
   WRITE_AMPLIFICATION_RATIO(
       "namespace", "Bytes written to log and index for each byte stored, since the start."),
   CLEANER_DEBT_BYTES("namespace", "What the cleaner must free to be ahead of the writers."),

@@ -74,6 +74,8 @@ final class StorageSampler {
     long logBytes = totals.of(ShardStats::writtenBytes);
     long indexBytes = totals.ofIndex(ShardStats.Index::writtenBytes);
     out.accept(Metric.STORED_BYTES_TOTAL, storedBytes);
+    out.accept(Metric.COMPRESSION_SAVED_BYTES_TOTAL, totals.of(ShardStats::savedBytes));
+    out.accept(Metric.COMPRESSION_DICTIONARIES, namespace.store().dictionaries());
     out.accept(Metric.DEVICE_WRITTEN_BYTES_TOTAL, logBytes);
     out.accept(Metric.INDEX_WRITTEN_BYTES_TOTAL, indexBytes);
     out.accept(Metric.WRITE_AMPLIFICATION_RATIO, ratio(logBytes + indexBytes, storedBytes));

@@ -19,7 +19,6 @@ import dev.ramjet.server.shard.Shards;
 import dev.ramjet.storage.Environment;
 import dev.ramjet.storage.Store;
 import dev.ramjet.storage.StoreOptions;
-import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.IndexMode;
 import dev.ramjet.storage.index.IndexShape;
@@ -125,7 +124,7 @@ public final class Namespace implements AutoCloseable {
         home.shards().count(),
         new IndexMemory(mode, config.indexMemoryBytes().orElse(IndexMemory.FOLLOWS_KEYS)),
         config.cacheBytes(),
-        Compression.NONE,
+        config.compression(),
         acceptLoss,
         IndexShape.STANDARD,
         null);

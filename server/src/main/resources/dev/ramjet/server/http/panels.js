@@ -36,6 +36,7 @@ export function capacity(readings) {
     const total = (metric) => readings.sum(metric, { namespace });
     const seconds = Math.min(...readings.values("until_full_seconds", { namespace }));
     const outlook = seconds === 0 ? "full" : seconds > YEAR_SECONDS ? "not filling up" : `full in ${duration(seconds)}`;
+    const saved = total("compression_saved_bytes_total") / total("stored_bytes_total");
     const tone = fullness >= 0.995 ? "bad" : fullness >= NEARLY_FULL ? "warning" : "good";
     return element(
       `div.usage.${tone}`,
@@ -43,6 +44,7 @@ export function capacity(readings) {
       bar([["used", fullness]]),
       note(`${bytes(total("device_used_bytes"))} of ${bytes(total("device_capacity_bytes"))} on devices, copies included`),
       note(`${count(total("records"))} of ${count(total("index_capacity_keys"))} keys, in ${bytes(total("index_memory_bytes"))} of RAM`),
+      ...(saved > 0 ? [note(`Compression saves ${percent(saved)} of the bytes written since the start`)] : []),
     );
   });
 }

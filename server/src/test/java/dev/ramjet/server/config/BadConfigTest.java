@@ -122,7 +122,7 @@ class BadConfigTest {
           namespace.a | min-copies = 2                  | 1
           node        | witness = true                  | needs seeds
           namespace.a | index = 'ssd'                   | flash
-          namespace.a | compression = 'LZ4'             | not supported yet
+          namespace.a | compression = 'gzip'            | zstd
           namespace.a | when-full = 'evict'             | not supported yet
           namespace.a | consistency = 'eventual'        | "strong" or "available"
           namespace.a | cache = 256                     | without a unit counts bytes

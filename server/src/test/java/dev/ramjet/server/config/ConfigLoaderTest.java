@@ -4,6 +4,7 @@ import static dev.ramjet.server.config.Sizes.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.ramjet.storage.compression.Compression;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -54,7 +55,7 @@ class ConfigLoaderTest {
       index-dir = "../fast"
       cache = 0
       default-ttl = "30d"
-      compression = "none"
+      compression = "Zstd"
       when-full = "refuse"
       devices = [{ path = "1.dat", size = "4GiB" }, { path = "/mnt/2.dat", size = 16777217 }]
       """;
@@ -74,6 +75,7 @@ class ConfigLoaderTest {
             OptionalLong.of(4800 * MIB),
             2000 * MIB,
             0,
+            Compression.NONE,
             data.resolve("index/test"),
             List.of(new DeviceConfig(data.resolve("test.dat"), OptionalLong.empty())));
 
@@ -115,6 +117,7 @@ class ConfigLoaderTest {
             OptionalLong.of(1024 * MIB),
             0,
             30 * 86_400,
+            Compression.ZSTD,
             folder.resolve("fast/users"),
             List.of(
                 new DeviceConfig(data.resolve("1.dat"), OptionalLong.of(4096 * MIB)),
