@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>dev.ramjet</groupId>
+      <artifactId>ramjet-bench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.ramjet</groupId>
       <artifactId>ramjet-client</artifactId>
     </dependency>
     <dependency>

@@ -63,7 +63,9 @@ abstract sealed class Lane implements Driver.Answers {
   @Override
   public final void onRead(@Nullable Object found) {
     long latencyNanos = pass.nowNanos() - dueNanos;
-    if (found instanceof byte[] bytes && values.isValid(bytes, request.key())) {
+    if (found == null
+        ? script.acceptsMiss()
+        : found instanceof byte[] bytes && values.isValid(bytes, request.key())) {
       pass.tally.recordSuccess(number, request.operation(), latencyNanos);
     } else {
       pass.onProblem(found == null ? Problem.MISSING : Problem.WRONG, describe(found));

@@ -105,17 +105,18 @@ record ClusterStatus(
   }
 
   private static OfNamespace withRecordsOfAll(OfNamespace one, Collection<NodeStatus> views) {
-    long records =
+    List<OfNamespace> all =
         views.stream()
             .flatMap(view -> view.namespaces().stream())
             .filter(each -> each.name().equals(one.name()))
-            .mapToLong(OfNamespace::records)
-            .sum();
+            .toList();
     return new OfNamespace(
         one.name(),
         one.copies(),
         one.strong(),
-        records,
+        one.evicts(),
+        all.stream().mapToLong(OfNamespace::records).sum(),
+        all.stream().mapToLong(OfNamespace::evicted).sum(),
         one.partitions(),
         one.unavailable(),
         one.shortOfCopies(),

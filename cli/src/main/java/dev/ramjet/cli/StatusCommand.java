@@ -84,6 +84,7 @@ final class StatusCommand implements Callable<Integer> {
                 "CONSISTENCY",
                 "FACTOR",
                 "RECORD COPIES",
+                "EVICTED",
                 "PARTITIONS",
                 "UNAVAILABLE",
                 "SHORT OF COPIES"),
@@ -94,6 +95,7 @@ final class StatusCommand implements Callable<Integer> {
                         each.strong() ? "strong" : "available",
                         each.copies(),
                         each.records(),
+                        each.evicts() ? each.evicted() : "-",
                         each.partitions(),
                         each.unavailable(),
                         each.shortOfCopies()))));

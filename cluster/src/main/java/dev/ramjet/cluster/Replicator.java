@@ -16,6 +16,7 @@ import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.access.TimedTruncation;
+import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.log.LogObserver;
@@ -80,6 +81,10 @@ public final class Replicator implements AutoCloseable {
             });
     status = new Status(0, shard.nowNanos(), false, primaries.health());
     backups = new Backups(shard);
+    Evictor evictor = store.evictor();
+    if (evictor != null) {
+      evictor.shareWith(new ClusterCopies(primaries, backups));
+    }
     store.observe(
         new LogObserver() {
           @Override

@@ -13,7 +13,7 @@ import java.util.OptionalLong;
  * @param writtenBytes all that was written to segments
  * @param copiedBytes the records that the cleaner moved
  * @param damagedReads reads that failed or found damage, the cleaner's too
- * @param stalledWriters writes that are waiting for the device, the cleaner or a merge
+ * @param stalledWriters writes that are waiting for the device, the cleaner, a merge or evictions
  */
 public record ShardStats(
     long records,

@@ -11,6 +11,8 @@ import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.device.Fence;
 import dev.ramjet.storage.device.Folder;
 import dev.ramjet.storage.device.WaitingDiskQueue;
+import dev.ramjet.storage.eviction.Crowding;
+import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
@@ -69,6 +71,7 @@ public final class Store implements AutoCloseable {
   private final Coverage coverage;
   private final ShardCounts counts;
   private final CleaningPolicy policy;
+  private final Crowding crowding;
   private final List<Ledger> ledgers;
   private final List<RecordCache> caches;
   private final IndexFiles indexFiles;
@@ -174,6 +177,7 @@ public final class Store implements AutoCloseable {
     coverage = new Coverage(pool);
     counts = new ShardCounts(options.shardCount());
     policy = new CleaningPolicy(pool, coverage, () -> counts.records() * IndexEntry.BYTES);
+    crowding = new Crowding(pool, options.indexMemory().mostKeys(), environment.wakeShards());
     ledgers =
         IntStream.range(0, options.shardCount())
             .mapToObj(i -> new Ledger(i, pool, setIds))
@@ -235,7 +239,13 @@ public final class Store implements AutoCloseable {
       Census census = new Census(setIds, quota, ledgers.get(shard), caches.get(shard));
       ShardIndex index = new ShardIndex(options.indexShape(), memory.mode(), census);
       indexes.add(
-          IndexParts.of(shard, options.shardCount(), index, memory, indexFiles.bothOf(shard)));
+          IndexParts.of(
+              shard,
+              options.shardCount(),
+              index,
+              memory,
+              options.evicts(),
+              indexFiles.bothOf(shard)));
     }
   }
 
@@ -296,7 +306,19 @@ public final class Store implements AutoCloseable {
             keeper,
             environment.wakeShards());
     return new StoreShard(
-        log, index, disk, new Stamps(options.clustered(), superblock().state().epoch()), upkeep);
+        log,
+        index,
+        disk,
+        new Stamps(options.clustered(), superblock().state().epoch()),
+        upkeep,
+        options.evicts()
+            ? access ->
+                new Evictor(
+                    log,
+                    access,
+                    crowding,
+                    options.indexMemory().readTimesBytes() / options.shardCount())
+            : null);
   }
 
   public int shardOf(Digest key) {
@@ -326,6 +348,11 @@ public final class Store implements AutoCloseable {
   /** How many compression dictionaries its devices hold. Any thread may ask. */
   public int dictionaries() {
     return dictionaries.count();
+  }
+
+  /** The records that it has evicted as their primary since it opened. Any thread may ask. */
+  public long evictedRecords() {
+    return crowding.evicted();
   }
 
   /** Why the store has stopped serving, or null while it serves. Any thread may ask. */

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The settings of one namespace's store.
  *
  * @param clustered whether the node is in a cluster, which then gives the epochs and the time
+ * @param evicts whether to delete the least wanted records when full, rather than refuse writes
  * @param acceptLoss whether to open although damage hides which keys were lost
  * @param geometry the segment size for blank devices; null to choose it from their capacity
  */
@@ -21,6 +22,7 @@ public record StoreOptions(
     IndexMemory indexMemory,
     long cacheBytes,
     Compression compression,
+    boolean evicts,
     boolean acceptLoss,
     IndexShape indexShape,
     @Nullable Geometry geometry) {
@@ -34,6 +36,7 @@ public record StoreOptions(
         indexMemory,
         0,
         compression,
+        false,
         acceptLoss,
         indexShape,
         geometry);

@@ -12,6 +12,7 @@ import dev.ramjet.storage.access.Stamps;
 import dev.ramjet.storage.access.VersionWatcher;
 import dev.ramjet.storage.access.VersionWriter;
 import dev.ramjet.storage.device.DiskQueue;
+import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.Stamp;
@@ -29,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.agrona.CloseHelper;
 import org.agrona.DirectBuffer;
@@ -52,17 +54,28 @@ public final class StoreShard implements AutoCloseable {
   private final DiskQueue disk;
   private final Stamps stamps;
   private final Clearer clearer;
+  private final @Nullable Evictor evictor;
   private @Nullable LogObserver observer;
   private boolean stopping;
 
-  StoreShard(ShardLog log, IndexParts index, DiskQueue disk, Stamps stamps, Upkeep upkeep) {
+  /**
+   * @param newEvictor null unless the namespace evicts
+   */
+  StoreShard(
+      ShardLog log,
+      IndexParts index,
+      DiskQueue disk,
+      Stamps stamps,
+      Upkeep upkeep,
+      @Nullable Function<KeyedAccess, Evictor> newEvictor) {
     this.index = index;
     this.log = log;
     this.disk = disk;
     this.stamps = stamps;
     this.upkeep = upkeep;
     versions = new VersionWriter(log, stamps);
-    access = new KeyedAccess(log, versions);
+    access = new KeyedAccess(log, versions, newEvictor != null);
+    evictor = newEvictor == null ? null : newEvictor.apply(access);
     clearer = new Clearer(log, versions);
   }
 
@@ -87,6 +100,18 @@ public final class StoreShard implements AutoCloseable {
   /** Whether a write would go straight into the batch that is filling. */
   public boolean takesWritesAtOnce() {
     return !log.writer().isBatchFull(Purpose.WRITE) && access.stalledWriters() == 0;
+  }
+
+  /** Null unless the namespace evicts. */
+  public @Nullable Evictor evictor() {
+    return evictor;
+  }
+
+  /**
+   * Counts a client's read against eviction. Returns whether the key's other copies should hear.
+   */
+  public boolean noteRead(Digest key) {
+    return evictor != null && evictor.noteRead(key);
   }
 
   public Prefetch newPrefetch() {
@@ -180,9 +205,10 @@ public final class StoreShard implements AutoCloseable {
 
   /** Whether it would refuse a client a new key. */
   public boolean isFull() {
-    return !log.ledger().hasRoomFor(NativeBuffer.BLOCK_BYTES)
-        || !log.index().hasRoomForKey()
-        || log.indexRoom().isFull();
+    return evictor == null
+        && (!log.ledger().hasRoomFor(NativeBuffer.BLOCK_BYTES)
+            || !log.index().hasRoomForKey()
+            || log.indexRoom().isFull());
   }
 
   public boolean isServing() {
@@ -209,6 +235,7 @@ public final class StoreShard implements AutoCloseable {
         later.remove().run();
       }
       more |= upkeep.poll() || !later.isEmpty();
+      more |= evictor != null && evictor.poll();
     }
     for (Digest damaged; (damaged = upkeep.takeDamaged()) != null; ) {
       if (observer != null) {
@@ -224,6 +251,10 @@ public final class StoreShard implements AutoCloseable {
       stamps.keepUpWith(nowMillis());
       upkeep.tick();
       log.codec().tick();
+      access.tick();
+      if (evictor != null) {
+        evictor.tick();
+      }
     }
   }
 
@@ -249,7 +280,9 @@ public final class StoreShard implements AutoCloseable {
         log.index().sets().all().stream()
             .collect(Collectors.toMap(ShardSets.Held::name, ShardSets.Held::records)),
         new ShardStats.Index(
-            log.index().memoryBytes() + index.cache().bytesInUse(),
+            log.index().memoryBytes()
+                + index.cache().bytesInUse()
+                + (evictor == null ? 0 : evictor.memoryBytes()),
             log.indexReader().reads(),
             log.indexReader().readBytes(),
             index.writer().writtenBytes(),
@@ -286,6 +319,7 @@ public final class StoreShard implements AutoCloseable {
   @Override
   public void close() {
     CloseHelper.closeAll(exports);
-    CloseHelper.closeAll(upkeep, log.codec(), log.indexReader(), log.reader(), log.writer());
+    CloseHelper.closeAll(
+        evictor, upkeep, log.codec(), log.indexReader(), log.reader(), log.writer());
   }
 }

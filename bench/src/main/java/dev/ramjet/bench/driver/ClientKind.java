@@ -3,7 +3,7 @@ package dev.ramjet.bench.driver;
 import java.util.Locale;
 
 /** A client library, and a way to use it. */
-public enum ClientKind {
+public enum ClientKind implements Connector {
   /** Ramjet's client, with futures. */
   RAMJET,
   /** Ramjet's client, blocking a virtual thread for each call. */
@@ -17,7 +17,7 @@ public enum ClientKind {
   /** Aerospike's client on its own event loops. */
   STOCK_NIO;
 
-  /** Returns once a read has been answered, with room for so many calls in flight. */
+  @Override
   public Driver connect(Target target, int concurrency) throws UnreachableException {
     return switch (this) {
       case RAMJET -> RamjetDriver.connect(target, concurrency, null);

@@ -9,6 +9,11 @@ public interface Workload {
   interface Script {
     /** Chooses the next call, or returns false if there is none. */
     boolean next(Request request);
+
+    /** Hears that its last read found nothing, and says whether that is allowed. */
+    default boolean acceptsMiss() {
+      return false;
+    }
   }
 
   String name();

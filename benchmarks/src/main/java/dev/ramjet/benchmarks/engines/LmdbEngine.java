@@ -3,10 +3,9 @@ package dev.ramjet.benchmarks.engines;
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.benchmarks.PageCache;
 import dev.ramjet.benchmarks.engines.BlockingClients.Item;
-import dev.ramjet.storage.support.Libc;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Queue;
@@ -27,8 +26,6 @@ import org.lmdbjava.Txn;
  */
 final class LmdbEngine implements Engine {
   private static final long MAP_BYTES = 1L << 40;
-  private static final int O_RDONLY = 0;
-  private static final int POSIX_FADV_DONTNEED = 4;
 
   private final Path folder;
   private final BlockingClients clients;
@@ -97,15 +94,7 @@ final class LmdbEngine implements Engine {
   @Override
   public void trimMemory() throws IOException {
     env.close(); // Pages that are mapped would stay.
-    try (Arena arena = Arena.ofConfined()) {
-      long path = arena.allocateFrom(folder.resolve("data.mdb").toString()).address();
-      int file = Libc.call("open", path, O_RDONLY);
-      int error = Libc.call("posix_fadvise", file, 0, 0, POSIX_FADV_DONTNEED);
-      Libc.call("close", file);
-      if (error != 0) {
-        throw new IOException("posix_fadvise failed with error " + error);
-      }
-    }
+    PageCache.drop(folder.resolve("data.mdb"));
     env = open(folder);
     db = mainDatabaseOf(env);
     run(Work.GET, warmingGets);

@@ -1,7 +1,5 @@
 package dev.ramjet.benchmarks.engines;
 
-import dev.ramjet.storage.compression.Compression;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.server.shard.Shard;
@@ -14,6 +12,7 @@ import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
+import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.device.Device;
 import dev.ramjet.storage.device.FileDevice;
 import dev.ramjet.storage.device.Folder;
@@ -94,7 +93,10 @@ final class RamjetEngine implements Engine {
                 false,
                 1,
                 index,
-                memoryBytes - indexBytes, Compression.NONE, false,
+                memoryBytes - indexBytes,
+                Compression.NONE,
+                false,
+                false,
                 IndexShape.STANDARD,
                 null),
             List.of(device),

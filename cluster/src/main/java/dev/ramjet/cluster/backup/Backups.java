@@ -1,12 +1,16 @@
 package dev.ramjet.cluster.backup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ramjet.cluster.map.Assignment;
 import dev.ramjet.cluster.replica.KeyRequest;
 import dev.ramjet.cluster.replica.Lease;
 import dev.ramjet.cluster.replica.LocalShard;
 import dev.ramjet.cluster.stream.Wire;
 import dev.ramjet.storage.access.Clearing;
+import dev.ramjet.storage.eviction.Copies;
 import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.Stamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -142,6 +146,21 @@ public final class Backups {
     Session session = sessions[shard.partitionOf(key)];
     if (session != null) {
       session.link.out().damaged(key);
+    }
+  }
+
+  /** Whether the partition's primary can be asked for evictions, and is likely to agree. */
+  public boolean mayAskToEvict(int partition) {
+    return sessions[partition] != null
+        && requireNonNull(shard.assignment(partition)).inSync().size() >= shard.rules().minCopies();
+  }
+
+  public void askToEvict(Digest key, Stamp version, Copies.Verdict verdict) {
+    Session session = sessions[shard.partitionOf(key)];
+    if (session == null) {
+      verdict.onEnded(false);
+    } else {
+      session.link.askToEvict(key, version, verdict);
     }
   }
 

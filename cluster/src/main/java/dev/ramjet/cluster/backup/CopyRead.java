@@ -44,6 +44,9 @@ final class CopyRead implements Operation {
       request.decide(current, change);
       answered = !change.isWanted();
       change.cancel();
+      if (current != null) {
+        session.link.onRead(key());
+      }
     }
   }
 

@@ -15,6 +15,7 @@ import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Clearing;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
+import dev.ramjet.storage.eviction.Copies;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
@@ -61,6 +62,8 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
   private final ArrayDeque<Frame> flushing = new ArrayDeque<>();
   private final ArrayDeque<Install> idleInstalls = new ArrayDeque<>();
   private final Map<Integer, Report> reports = new LinkedHashMap<>();
+  private final Map<Integer, Copies.Verdict> evictions = new LinkedHashMap<>();
+  private int lastEviction;
   private Stamp commit = Stamp.NONE;
   private long receivedThrough;
   private long flushedThrough;
@@ -298,6 +301,33 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     }
   }
 
+  @Override
+  public void evicted(int request, boolean isGone) {
+    Copies.Verdict verdict = evictions.remove(request);
+    if (verdict != null) {
+      verdict.onEnded(isGone);
+    }
+  }
+
+  @Override
+  public void wasRead(Digest key) {
+    if (shard.owns(shard.partitionOf(key))) {
+      shard.store().noteRead(key);
+    }
+  }
+
+  /** A client has read a key on this copy. */
+  void onRead(Digest key) {
+    if (shard.store().noteRead(key)) {
+      out.wasRead(key);
+    }
+  }
+
+  void askToEvict(Digest key, Stamp version, Copies.Verdict verdict) {
+    evictions.put(++lastEviction, verdict);
+    out.evict(lastEviction, key, version);
+  }
+
   /** One version on its way into storage. Reused. */
   private final class Install implements Operation {
     private final Version version = new Version();
@@ -323,9 +353,20 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
      */
     @Override
     public void decide(@Nullable StoredRecord current, Change change) {
-      if (requireNonNull(session).isOpen) {
+      Session of = requireNonNull(session);
+      if (of.isOpen) {
         version.install(change);
+        if (mayAwaitEvictions(of)) {
+          change.bindToCapacity();
+        }
       }
+    }
+
+    /** A new primary evicts nothing until its in-sync copies have all that it has. */
+    private boolean mayAwaitEvictions(Session of) {
+      return shard.rules().evicts()
+          && (of.isSettled
+              || !requireNonNull(shard.assignment(of.partition)).inSync().contains(shard.nodeId()));
     }
 
     @Override
@@ -360,6 +401,8 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     backups.onClosed(this);
     reports.values().forEach(Report::close);
     reports.clear();
+    evictions.values().forEach(verdict -> verdict.onEnded(false));
+    evictions.clear();
   }
 
   boolean isDrained() {

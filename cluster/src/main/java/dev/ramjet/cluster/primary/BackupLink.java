@@ -11,12 +11,14 @@ import dev.ramjet.cluster.stream.ToPrimary;
 import dev.ramjet.cluster.stream.ToPrimaryCodec;
 import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.cluster.stream.Wire;
+import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -148,7 +150,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
   // Sending
 
   boolean hasFrame() {
-    return wire != null && (urgent || out.bytes() > 0);
+    return wire != null && (urgent || out.isWorthSending());
   }
 
   void send(Stamp commit) {
@@ -285,5 +287,37 @@ final class BackupLink implements Wire.Listener, ToPrimary {
   @Override
   public void damaged(Digest key) {
     primaries.mender().writeAgain(key);
+  }
+
+  /**
+   * A copy that is still being filled may hold a version that is long gone here, so it gets a
+   * tombstone whatever this one holds.
+   */
+  @Override
+  public void evict(int request, Digest key, Stamp version) {
+    Evictor evictor = shard.store().evictor();
+    Reign reign = primaries.reignOf(shard.partitionOf(key));
+    Follower follower = reign == null ? null : reign.followerOn(this);
+    if (evictor == null || follower == null || !follower.getsWrites()) {
+      out.evicted(request, false);
+      return;
+    }
+    Wire asker = wire;
+    evictor.evict(
+        key,
+        follower.state == Follower.State.WHOLE ? version : null,
+        isGone -> {
+          if (Objects.equals(wire, asker)) {
+            out.evicted(request, isGone);
+          }
+        });
+  }
+
+  @Override
+  public void wasRead(Digest key) {
+    Reign reign = primaries.reignOf(shard.partitionOf(key));
+    if (reign != null) {
+      reign.onRead(key);
+    }
   }
 }

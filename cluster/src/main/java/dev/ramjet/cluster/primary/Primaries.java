@@ -165,6 +165,18 @@ public final class Primaries {
     acked = true;
   }
 
+  /**
+   * Unlike other writes, evictions do not wait for a backup's backlog, which may be waiting for
+   * them.
+   */
+  public boolean acceptsEvictions(int partition) {
+    Reign reign = byPartition[partition];
+    return reign != null
+        && reign.admits(false)
+        && !shard.pause().isOn()
+        && !reign.hasTooFewCopies();
+  }
+
   public boolean acceptsWrites(int partition) {
     Reign reign = byPartition[partition];
     return reign != null && reign.admits(true) && !reign.hasTooFewCopies();

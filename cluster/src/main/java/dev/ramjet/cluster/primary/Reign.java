@@ -5,6 +5,7 @@ import dev.ramjet.cluster.map.Proposal;
 import dev.ramjet.cluster.replica.KeyRequest;
 import dev.ramjet.cluster.replica.LocalShard;
 import dev.ramjet.cluster.stream.Version;
+import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -169,6 +170,17 @@ final class Reign {
       }
     }
     touch();
+  }
+
+  /** Every copy picks its own victims for eviction, so each must know what clients read. */
+  void onRead(Digest key) {
+    if (shard.store().noteRead(key)) {
+      for (int i = 0; i < followers.size(); i++) {
+        if (followers.get(i).getsWrites()) {
+          followers.get(i).link.out().wasRead(key);
+        }
+      }
+    }
   }
 
   long startSequence() {

@@ -158,6 +158,9 @@ final class Requests {
         hold(of, asked, arrival);
         return;
       }
+      if (label != null && !change.isWanted()) {
+        of.onRead(key);
+      }
       lacksCopies = change.isWanted() && of.hasTooFewCopies();
       if (lacksCopies) {
         change.cancel();

@@ -31,4 +31,10 @@ public interface ToBackup {
 
   /** Asks for the backup's version of a key whose record is damaged here. */
   void fetch(int request, Digest key);
+
+  /** Answers {@link ToPrimary#evict}, after the tombstone if there is one. */
+  void evicted(int request, boolean isGone);
+
+  /** A client has read the key on another copy, which counts against its eviction. */
+  void wasRead(Digest key);
 }

@@ -28,6 +28,10 @@ public final class ToBackupCodec implements ToBackup {
   private static final int SETTLE = 5;
   private static final int CLOSE = 6;
   private static final int FETCH = 7;
+  private static final int EVICTED = 8;
+  private static final int WAS_READ = 9;
+
+  private static final int MOST_HINT_BYTES = 16 << 10;
 
   /** The start of a frame. */
   public record Header(long through, Stamp commit, boolean urgent) {
@@ -39,6 +43,7 @@ public final class ToBackupCodec implements ToBackup {
   private final ByteBufAllocator allocator;
   private @Nullable ByteBuf frame;
   private int usualBytes = 256;
+  private int hintBytes;
 
   public ToBackupCodec(ByteBufAllocator allocator) {
     this.allocator = allocator;
@@ -49,6 +54,11 @@ public final class ToBackupCodec implements ToBackup {
     return frame == null ? 0 : frame.writerIndex();
   }
 
+  /** Word of reads is not worth a frame of its own until there is much of it. */
+  public boolean isWorthSending() {
+    return bytes() > HEADER_BYTES + hintBytes || hintBytes > MOST_HINT_BYTES;
+  }
+
   /** Hands over what is gathered, which may be no message at all. */
   public ByteBuf finish(Header header) {
     ByteBuf out = frame();
@@ -57,12 +67,14 @@ public final class ToBackupCodec implements ToBackup {
         .writeBoolean(header.urgent());
     usualBytes = Math.clamp(Math.max(end, usualBytes / 2), 256, 64 << 10);
     frame = null;
+    hintBytes = 0;
     return out.writerIndex(end);
   }
 
   public void discard() {
     ReferenceCountUtil.release(frame);
     frame = null;
+    hintBytes = 0;
   }
 
   private ByteBuf frame() {
@@ -109,6 +121,17 @@ public final class ToBackupCodec implements ToBackup {
     Fields.writeDigest(frame().writeByte(FETCH).writeInt(request), key);
   }
 
+  @Override
+  public void evicted(int request, boolean isGone) {
+    frame().writeByte(EVICTED).writeInt(request).writeBoolean(isGone);
+  }
+
+  @Override
+  public void wasRead(Digest key) {
+    int start = frame().writerIndex();
+    hintBytes += Fields.writeDigest(frame().writeByte(WAS_READ), key).writerIndex() - start;
+  }
+
   /** Reads the next message as a call. */
   public static void read(ByteBuf in, Version scratch, ToBackup to) {
     int type = in.readByte();
@@ -126,6 +149,8 @@ public final class ToBackupCodec implements ToBackup {
       case SETTLE -> to.settle(in.readUnsignedShort());
       case CLOSE -> to.close(in.readUnsignedShort());
       case FETCH -> to.fetch(in.readInt(), Fields.readDigest(in, new Digest()));
+      case EVICTED -> to.evicted(in.readInt(), in.readBoolean());
+      case WAS_READ -> to.wasRead(Fields.readDigest(in, new Digest()));
       default -> throw new IndexOutOfBoundsException("message type " + type);
     }
   }

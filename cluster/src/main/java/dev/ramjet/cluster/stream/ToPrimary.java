@@ -35,4 +35,10 @@ public interface ToPrimary {
 
   /** Asks the primary to write a key again, as the backup's record is damaged. */
   void damaged(Digest key);
+
+  /** Asks the primary to evict a version, as the backup is short of room. */
+  void evict(int request, Digest key, Stamp version);
+
+  /** A client has read the key on the backup, which counts against its eviction. */
+  void wasRead(Digest key);
 }

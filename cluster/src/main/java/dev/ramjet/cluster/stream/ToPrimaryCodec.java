@@ -23,6 +23,8 @@ public final class ToPrimaryCodec implements ToPrimary {
   private static final int REFUSE = 7;
   private static final int FETCHED = 8;
   private static final int DAMAGED = 9;
+  private static final int EVICT = 10;
+  private static final int WAS_READ = 11;
 
   private final ByteBufAllocator allocator;
   private @Nullable ByteBuf frame;
@@ -98,6 +100,16 @@ public final class ToPrimaryCodec implements ToPrimary {
     Fields.writeDigest(begin(DAMAGED), key);
   }
 
+  @Override
+  public void evict(int request, Digest key, Stamp version) {
+    Fields.writeStamp(Fields.writeDigest(begin(EVICT).writeInt(request), key), version);
+  }
+
+  @Override
+  public void wasRead(Digest key) {
+    Fields.writeDigest(begin(WAS_READ), key);
+  }
+
   /** Reads the next message as a call. */
   public static void read(ByteBuf in, ToPrimary to) {
     int type = in.readByte();
@@ -116,6 +128,9 @@ public final class ToPrimaryCodec implements ToPrimary {
       case REFUSE -> to.refuse(in.readInt(), in.readUnsignedShort());
       case FETCHED -> to.fetched(in.readInt(), in.readBoolean() ? new Version().read(in) : null);
       case DAMAGED -> to.damaged(Fields.readDigest(in, new Digest()));
+      case EVICT ->
+          to.evict(in.readInt(), Fields.readDigest(in, new Digest()), Fields.readStamp(in));
+      case WAS_READ -> to.wasRead(Fields.readDigest(in, new Digest()));
       default -> throw new IndexOutOfBoundsException("message type " + type);
     }
   }

@@ -342,7 +342,9 @@ final class Clients {
 
     /** The cluster's time may be somewhat ahead of the true one, as its clocks are. */
     private void noteExpiry() {
-      if (expiresAtSeconds != Label.NEVER_EXPIRES) {
+      if (cluster.rules.evicts() && value > 0) {
+        note(key, startNanos, History.NEVER, value, History.ABSENT, "eviction");
+      } else if (expiresAtSeconds != Label.NEVER_EXPIRES) {
         long leftMillis =
             (expiresAtSeconds - 2) * 1000 + NamespaceClock.EPOCH_UNIX_MILLIS - world.wallMillis();
         note(

@@ -94,6 +94,7 @@ final class Run implements Agent.Host {
             host.indexMemory,
             host.cacheBytes,
             host.compression,
+            cluster.rules.evicts(),
             false,
             cluster.shape,
             Cluster.GEOMETRY),

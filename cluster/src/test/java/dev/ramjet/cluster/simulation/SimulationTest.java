@@ -35,13 +35,17 @@ class SimulationTest {
             nodes == 100 ? 128 : world.oneOf(1, 2, 4, 8),
             copies,
             copies < 3 ? 1 : 2,
-            world.chance(90));
+            world.chance(90),
+            seed % 10 == 9);
     try (Cluster cluster = new Cluster(world, rules)) {
       form(cluster, nodes);
       clients = new Clients(cluster, rules.partitionCount() * world.oneOf(1, 3, 12));
       clients.deletes = world.oneOf(0, 15, 50);
       clients.expiring = world.oneOf(0, 0, 30);
       clients.mostBodyBytes = world.oneOf(40, 1000, 4000);
+      if (rules.evicts()) {
+        crowd(cluster);
+      }
       withstandFaults(cluster);
       check(cluster);
       // What the copies hold must also be what their devices alone say.
@@ -65,6 +69,13 @@ class SimulationTest {
   void evenIfEachStartOfEachNodeChoosesItsOwnCompression(long seed) {
     compresses = true;
     historiesAreLinearizableAndCopiesEndEqual(seed);
+  }
+
+  /** More than the devices hold, so that primaries and backups evict all along. */
+  private void crowd(Cluster cluster) {
+    clients = new Clients(cluster, 240);
+    clients.mostBodyBytes = 20_000;
+    clients.write(IntStream.range(0, clients.keyCount()));
   }
 
   /** Two data nodes get a third voter that holds nothing. */

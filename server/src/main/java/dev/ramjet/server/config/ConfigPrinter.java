@@ -67,7 +67,7 @@ public final class ConfigPrinter {
     text("cache", Sizes.format(namespace.cacheBytes()));
     text("default-ttl", Ttls.format(namespace.defaultTtlSeconds()));
     text("compression", namespace.compression().name().toLowerCase(Locale.ROOT));
-    text("when-full", "refuse");
+    text("when-full", namespace.evicts() ? "evict" : "refuse");
     line("devices = [");
     namespace.devices().forEach(this::device);
     line("]");

@@ -11,6 +11,7 @@ import java.util.OptionalLong;
  * @param minCopies how many must be in sync for a write to be accepted
  * @param indexMemoryBytes empty for a flash index whose memory follows its keys
  * @param cacheBytes 0 for no record cache
+ * @param evicts whether it makes room when it is full, rather than refuse writes
  * @param defaultTtlSeconds 0 if records never expire by default
  * @param indexDir the folder of this namespace's index files, shared with no other namespace
  * @param devices at least one
@@ -23,6 +24,7 @@ public record NamespaceConfig(
     IndexPlace index,
     OptionalLong indexMemoryBytes,
     long cacheBytes,
+    boolean evicts,
     int defaultTtlSeconds,
     Compression compression,
     Path indexDir,

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Reads the {@code [namespace.NAME]} tables. */
@@ -61,7 +62,6 @@ final class NamespaceReader {
     } else if (namesTaken.size() == MAX_NAMESPACES + 1) {
       table.rejectTable("a node holds at most " + MAX_NAMESPACES + " namespaces");
     }
-    refuseUnsupported(table);
     int copies =
         table
             .get("replication-factor", Values.integer(1, MAX_REPLICATION_FACTOR))
@@ -81,6 +81,9 @@ final class NamespaceReader {
         memory.indexOf(table),
         memory.indexBytesFor(table),
         memory.bytesFor(table, MemoryPlan.Use.CACHE),
+        table
+            .get("when-full", Values.oneOf(List.of("refuse", "evict")))
+            .equals(Optional.of("evict")),
         table.get("default-ttl", Ttls::parseSeconds).orElse(0),
         table
             .get("compression", Values.oneOf(List.of("none", "lz4", "zstd")))
@@ -91,16 +94,5 @@ final class NamespaceReader {
             .orElse(dataDir.resolve("index"))
             .resolve(name),
         devices.read(name, table));
-  }
-
-  private static void refuseUnsupported(Section table) {
-    supportOnlyFirst(table, "when-full", List.of("refuse", "evict"));
-  }
-
-  private static void supportOnlyFirst(Section table, String key, List<String> words) {
-    String supported = words.get(0);
-    if (!table.get(key, Values.oneOf(words)).orElse(supported).equals(supported)) {
-      table.reject(key, "not supported yet; use \"" + supported + "\"");
-    }
   }
 }

@@ -55,6 +55,7 @@ public record NodeStatus(
    * A namespace.
    *
    * @param records on this node, copies included
+   * @param evicted by this node since it started
    * @param unavailable partitions with no running primary
    * @param shortOfCopies partitions that lack a copy, for now or for want of nodes
    * @param why says more of either; null if both are 0
@@ -63,7 +64,9 @@ public record NodeStatus(
       String name,
       int copies,
       boolean strong,
+      boolean evicts,
       long records,
+      long evicted,
       int partitions,
       int unavailable,
       int shortOfCopies,
@@ -124,7 +127,9 @@ public record NodeStatus(
         rules.name(),
         rules.copies(),
         rules.strong(),
+        rules.evicts(),
         served.named(rules.name()).map(own -> own.store().records()).orElse(0L),
+        served.named(rules.name()).map(own -> own.store().evictedRecords()).orElse(0L),
         rules.partitionCount(),
         rules.partitionCount() - namespace.count(map::hasPrimary),
         namespace.count(each -> !outlook.hasAllCopies(namespace, each)),

@@ -30,6 +30,8 @@ record Statistics(Namespace namespace, Totals totals) {
     values.put("replication-factor", config.copies());
     values.put("effective_replication_factor", config.copies());
     values.put("strong-consistency", config.consistency() == Consistency.STRONG);
+    values.put("when-full", config.evicts() ? "evict" : "refuse");
+    values.put("evicted_objects", namespace.store().evictedRecords());
     values.put("default-ttl", config.defaultTtlSeconds());
     values.put("nsup-period", 1); // The name by which tools ask how often expired records leave.
     values.put(

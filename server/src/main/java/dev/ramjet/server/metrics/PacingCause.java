@@ -9,6 +9,7 @@ public enum PacingCause implements Labelled {
   FILE_GROWTH("a file is being lengthened"),
   INDEX_MERGE("the flash index is being merged"),
   SECONDARY_INDEX("the secondary indexes are not keeping up"),
+  EVICTION("eviction is not making room fast enough"),
   REPLICATION("another copy is not keeping up"),
   HANDOVER("partitions are changing hands"),
   BACKUP("a backup has paused writes to take its last changes"),
@@ -30,6 +31,7 @@ public enum PacingCause implements Labelled {
       case FILE_GROWTH -> FILE_GROWTH;
       case INDEX_MERGE -> INDEX_MERGE;
       case SECONDARY_INDEX -> SECONDARY_INDEX;
+      case EVICTION -> EVICTION;
     };
   }
 

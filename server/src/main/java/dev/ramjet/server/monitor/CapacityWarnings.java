@@ -4,7 +4,7 @@ import dev.ramjet.server.config.NamespaceConfig;
 import dev.ramjet.server.config.NodeConfig;
 import java.util.List;
 
-/** Says which namespaces are nearly full, and of what. */
+/** Says which namespaces are nearly full, and of what. A cache is meant to be. */
 final class CapacityWarnings {
   /** As in the dashboard and the alert rules. */
   private static final double NEARLY_FULL = 0.85;
@@ -13,6 +13,7 @@ final class CapacityWarnings {
 
   static List<String> of(NodeConfig config, Sample sample) {
     return config.namespaces().stream()
+        .filter(namespace -> !namespace.evicts())
         .map(NamespaceConfig::name)
         .filter(namespace -> sample.get(Metric.FULLNESS_RATIO, namespace) >= NEARLY_FULL)
         .map(namespace -> describe(namespace, sample))

@@ -34,6 +34,9 @@ enum Metric implements Labelled {
   FULLNESS_RATIO("namespace", "The fuller of the devices and the index. At 1 writes are refused."),
   UNTIL_FULL_SECONDS("namespace", "When that reaches 1, at the pace of the last ten minutes."),
 
+  EVICTS("namespace", "1 if the namespace makes room when it is full, rather than refuse writes."),
+  EVICTED_RECORDS_TOTAL(
+      "namespace", "Records that this node, as their primary, deleted to make room."),
   DEVICE_USED_BYTES("namespace", "Device space that current records take."),
   DEVICE_CAPACITY_BYTES("namespace", "How much they may take, with what a file can still grow by."),
   DEVICE_FREE_BYTES("namespace", "Device space that can be written without cleaning."),

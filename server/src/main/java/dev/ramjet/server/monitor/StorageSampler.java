@@ -53,11 +53,15 @@ final class StorageSampler {
     out.accept(
         Metric.FULLNESS_RATIO,
         Math.max(fullness(usedBytes, space.capacityBytes()), fullness(records, mostKeys)));
+    out.accept(Metric.EVICTS, config.evicts() ? 1 : 0);
+    out.accept(Metric.EVICTED_RECORDS_TOTAL, namespace.store().evictedRecords());
     out.accept(
         Metric.UNTIL_FULL_SECONDS,
-        Math.min(
-            deviceForecast.secondsUntilFull(nowSeconds, usedBytes, space.capacityBytes()),
-            indexForecast.secondsUntilFull(nowSeconds, records, mostKeys)));
+        config.evicts()
+            ? Double.POSITIVE_INFINITY
+            : Math.min(
+                deviceForecast.secondsUntilFull(nowSeconds, usedBytes, space.capacityBytes()),
+                indexForecast.secondsUntilFull(nowSeconds, records, mostKeys)));
   }
 
   private long mostKeys(Space space, Totals totals, long records) {

@@ -101,7 +101,8 @@ public final class Namespace implements AutoCloseable {
             Partitions.COUNT,
             config.copies(),
             config.minCopies(),
-            config.consistency() == Consistency.STRONG);
+            config.consistency() == Consistency.STRONG,
+            config.evicts());
     store =
         Store.open(
             optionsOf(config, home, acceptLoss), files.devices(), files.indexFolder(), environment);
@@ -125,6 +126,7 @@ public final class Namespace implements AutoCloseable {
         new IndexMemory(mode, config.indexMemoryBytes().orElse(IndexMemory.FOLLOWS_KEYS)),
         config.cacheBytes(),
         config.compression(),
+        config.evicts(),
         acceptLoss,
         IndexShape.STANDARD,
         null);

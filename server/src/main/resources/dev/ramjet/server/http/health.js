@@ -38,6 +38,7 @@ function* ofNodes({ reports }, readings) {
 function* ofCapacity(readings) {
   const fullestFirst = readings.where({ metric: "fullness_ratio" }).rows.sort((a, b) => b.value - a.value);
   for (const [namespace, [{ node, value }]] of Map.groupBy(fullestFirst, (row) => row.namespace)) {
+    if (readings.sum("evicts", { namespace }) > 0) continue;
     const [seconds] = readings.values("until_full_seconds", { namespace, node });
     const outlook = seconds === undefined ? "" : `, and will be full in ${duration(seconds)}`;
     if (value >= 0.995) yield bad(`Namespace ${namespace} is full on node ${node}.`);

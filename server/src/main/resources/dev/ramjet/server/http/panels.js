@@ -35,9 +35,11 @@ export function capacity(readings) {
   return [...fullest].map(([namespace, fullness]) => {
     const total = (metric) => readings.sum(metric, { namespace });
     const seconds = Math.min(...readings.values("until_full_seconds", { namespace }));
-    const outlook = seconds === 0 ? "full" : seconds > YEAR_SECONDS ? "not filling up" : `full in ${duration(seconds)}`;
+    const evicts = total("evicts") > 0;
+    const forecast = seconds === 0 ? "full" : seconds > YEAR_SECONDS ? "not filling up" : `full in ${duration(seconds)}`;
+    const outlook = evicts ? `a cache, ${count(total("evicted_records_total"))} evicted` : forecast;
+    const tone = evicts || fullness < NEARLY_FULL ? "good" : fullness >= 0.995 ? "bad" : "warning";
     const saved = total("compression_saved_bytes_total") / total("stored_bytes_total");
-    const tone = fullness >= 0.995 ? "bad" : fullness >= NEARLY_FULL ? "warning" : "good";
     return element(
       `div.usage.${tone}`,
       element("p", element("b", namespace), element("span", `${percent(fullness)}, ${outlook}`)),

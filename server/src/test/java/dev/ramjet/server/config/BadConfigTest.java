@@ -123,7 +123,7 @@ class BadConfigTest {
           node        | witness = true                  | needs seeds
           namespace.a | index = 'ssd'                   | flash
           namespace.a | compression = 'gzip'            | zstd
-          namespace.a | when-full = 'evict'             | not supported yet
+          namespace.a | when-full = 'drop'              | "evict"
           namespace.a | consistency = 'eventual'        | "strong" or "available"
           namespace.a | cache = 256                     | without a unit counts bytes
           namespace.a | cache = 1GiB                    | not valid TOML

@@ -56,7 +56,7 @@ class ConfigLoaderTest {
       cache = 0
       default-ttl = "30d"
       compression = "Zstd"
-      when-full = "refuse"
+      when-full = "evict"
       devices = [{ path = "1.dat", size = "4GiB" }, { path = "/mnt/2.dat", size = 16777217 }]
       """;
 
@@ -74,6 +74,7 @@ class ConfigLoaderTest {
             IndexPlace.RAM,
             OptionalLong.of(4800 * MIB),
             2000 * MIB,
+            false,
             0,
             Compression.NONE,
             data.resolve("index/test"),
@@ -116,6 +117,7 @@ class ConfigLoaderTest {
             IndexPlace.RAM,
             OptionalLong.of(1024 * MIB),
             0,
+            true,
             30 * 86_400,
             Compression.ZSTD,
             folder.resolve("fast/users"),

@@ -45,7 +45,7 @@ class ControlCodecTest {
   @Test
   void aSnapshotGivesTheStateBack() throws IOException {
     Profile.Store store =
-        new Profile.Store(new NamespaceRules("test", 8, 1, 1, true), 5, 1, 0, true, false);
+        new Profile.Store(new NamespaceRules("test", 8, 1, 1, true, false), 5, 1, 0, true, false);
     Profile node =
         new Profile("a", 9, new Profile.Addresses("a:1", "a:2", "a:3"), 0, 1, null, List.of(store));
     ControlState state = new ControlState(ClusterMap.alone(node), 100, Map.of("a", 99L));

@@ -38,6 +38,7 @@ public final class Change {
   long sequence;
   boolean shadows;
   boolean mayGrow;
+  boolean isBoundByCapacity;
 
   Change() {}
 
@@ -100,9 +101,15 @@ public final class Change {
    */
   public void keepStamp(int epoch, long sequence, boolean shadows) {
     isStamped = true;
+    isBoundByCapacity = false;
     this.epoch = epoch;
     this.sequence = sequence;
     this.shadows = shadows;
+  }
+
+  /** Holds a version that keeps its stamp to the namespace's capacity after all. */
+  public void bindToCapacity() {
+    isBoundByCapacity = true;
   }
 
   /** Makes it fail as on a full device if it would take more space. */
@@ -122,5 +129,6 @@ public final class Change {
     isStamped = false;
     shadows = false;
     mayGrow = true;
+    isBoundByCapacity = true;
   }
 }

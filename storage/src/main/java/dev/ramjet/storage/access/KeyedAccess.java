@@ -55,10 +55,15 @@ public final class KeyedAccess {
   private long promisedBytes;
 
   private int promisedExtents;
+  private final @Nullable Overflow<Task> overflow;
   private boolean wantsExtents;
   private boolean stopping;
 
-  public KeyedAccess(ShardLog log, VersionWriter versions) {
+  /**
+   * @param evicts whether a writer that finds the namespace full waits for evictions
+   */
+  public KeyedAccess(ShardLog log, VersionWriter versions, boolean evicts) {
+    overflow = evicts ? new Overflow<>(log) : null;
     this.log = log;
     this.versions = versions;
     index = log.index();
@@ -66,17 +71,64 @@ public final class KeyedAccess {
   }
 
   public void execute(Operation operation) {
+    start(taskFor(operation), Geometry.NO_ADDRESS, null);
+  }
+
+  /**
+   * Runs an eviction, ahead of any writer of its key that waits for evictions. Returns false if
+   * others are in line, since they might come to wait for it.
+   */
+  public boolean executeEviction(Operation eviction) {
+    return startEviction(taskFor(eviction), Geometry.NO_ADDRESS, null);
+  }
+
+  /** The same, given a record that has just been read, and the slice that led to it to keep. */
+  public boolean executeEviction(
+      Operation eviction, Slice slice, long address, StoredRecord fetched) {
+    Task task = taskFor(eviction);
+    task.slice = slice;
+    return startEviction(task, address, fetched);
+  }
+
+  private boolean startEviction(Task task, long fetchedAddress, @Nullable StoredRecord fetched) {
+    if (!lastInLine.containsKey(task.line)) {
+      start(task, fetchedAddress, fetched);
+      return true;
+    }
+    task.follower = requireNonNull(overflow).withdraw(waiting -> waiting.line == task.line);
+    if (task.follower == null) {
+      idleTasks.add(task);
+      return false;
+    }
+    resume(task, fetchedAddress, fetched);
+    return true;
+  }
+
+  private Task taskFor(Operation operation) {
     Task task = idleTasks.isEmpty() ? new Task() : idleTasks.removeLast();
     task.begin(operation);
+    return task;
+  }
+
+  private void start(Task task, long fetchedAddress, @Nullable StoredRecord fetched) {
     Task last = lastInLine.isEmpty() ? null : lastInLine.get(task.line);
     if (last != null) {
       last.follower = task;
-      operation.onWait(Wait.TURN);
-    } else if (task.attempt(Geometry.NO_ADDRESS, null)) {
+      task.tell(Wait.TURN);
+    } else if (task.attempt(fetchedAddress, fetched)) {
       task.end();
       return;
     }
     lastInLine.put(task.line, task);
+  }
+
+  /** Whether an operation on a key with this tag would have to wait its turn. */
+  public boolean isWaitedFor(int partition, long tag) {
+    return lastInLine.containsKey(lineOf(partition, tag));
+  }
+
+  private static long lineOf(int partition, long tag) {
+    return (long) partition << IndexEntry.TAG_BITS | tag;
   }
 
   /** Runs a task that waited, and those behind it, which can all use what was just fetched. */
@@ -97,6 +149,9 @@ public final class KeyedAccess {
    * Lets stalled writers go on: a batch's worth at a time, since each may fetch its record again.
    */
   public void poll() {
+    if (overflow != null) {
+      overflow.poll(isStopped());
+    }
     while (!stalled.isEmpty() && promisedExtents == 0 && promisedBytes < LogWriter.BATCH_BYTES) {
       Task task = stalled.getFirst();
       if (mustWait(task.need) && !isStopped()) {
@@ -110,6 +165,17 @@ public final class KeyedAccess {
       wantsExtents = extents > 0;
       log.pool().want(log.shard(), extents);
     }
+  }
+
+  public void tick() {
+    if (overflow != null) {
+      overflow.tick();
+    }
+  }
+
+  /** The space that the first writer who waits for evictions needs. Positive if any does. */
+  public long bytesAwaitingEviction() {
+    return overflow == null ? 0 : overflow.awaitedBytes();
   }
 
   private boolean mustWait(VersionWriter.Need need) {
@@ -133,13 +199,13 @@ public final class KeyedAccess {
   }
 
   public int stalledWriters() {
-    return stalled.size();
+    return stalled.size() + (overflow == null ? 0 : overflow.size());
   }
 
   /** What the first stalled writer waits for; null if there is none, or it is about to go on. */
   public @Nullable Stall stall() {
     if (stalled.isEmpty() || !mustWait(stalled.getFirst().need)) {
-      return null;
+      return bytesAwaitingEviction() > 0 ? Stall.EVICTION : null;
     }
     VersionWriter.Need need = stalled.getFirst().need;
     if (log.indexRoom().mustWait(need.addsKey)) {
@@ -180,7 +246,7 @@ public final class KeyedAccess {
       this.operation = operation;
       partition = index.shape().partitionOf(operation.key());
       tag = index.shape().tagOf(operation.key());
-      line = (long) partition << IndexEntry.TAG_BITS | tag;
+      line = lineOf(partition, tag);
       others.clear();
       follower = null;
       outcome = null;
@@ -280,7 +346,7 @@ public final class KeyedAccess {
       versions.measure(change, previous, need);
       Outcome result = versions.admit(change, previous, need);
       if (result != Outcome.OK) {
-        return conclude(result);
+        return overflow(result);
       }
       Digest key = requireNonNull(operation).key();
       hasTurn &= !log.indexRoom().mustWait(need.addsKey) && !versions.isWatcherBehind();
@@ -296,7 +362,7 @@ public final class KeyedAccess {
         return conclude(result);
       }
       if (hasTurn && isHopeless(need)) {
-        return conclude(Outcome.DEVICE_FULL);
+        return overflow(Outcome.DEVICE_FULL);
       }
       tell(Wait.ROOM);
       if (keepsPlace) {
@@ -304,6 +370,15 @@ public final class KeyedAccess {
       } else {
         stalled.addLast(this);
       }
+      return false;
+    }
+
+    /** Waits for evictions if they can help, and otherwise ends with a refusal. */
+    private boolean overflow(Outcome refusal) {
+      if (overflow == null || !change.isBoundByCapacity || !overflow.add(need, this)) {
+        return conclude(refusal);
+      }
+      tell(Wait.ROOM);
       return false;
     }
 
@@ -345,7 +420,7 @@ public final class KeyedAccess {
       next.slice = filled;
     }
 
-    /** Its page of the index has been read. */
+    /** Its page of the index has been read, or evictions have made room. */
     @Override
     public void run() {
       resume(this, Geometry.NO_ADDRESS, null);

@@ -11,5 +11,7 @@ public enum Stall {
   /** A flash index's table of changes is full until it has been merged. */
   INDEX_MERGE,
   /** The secondary indexes have too many changes waiting. */
-  SECONDARY_INDEX
+  SECONDARY_INDEX,
+  /** The devices or the index are full until records have been evicted. */
+  EVICTION
 }

@@ -52,6 +52,7 @@ public final class VersionWriter {
     int bodyBytes;
     int extents;
     boolean addsKey;
+    long growthBytes;
 
     int recordBytes() {
       return StoredRecord.lengthOf(setBytes, bodyBytes);
@@ -106,6 +107,9 @@ public final class VersionWriter {
     need.extents = geometry.extentsFor(bodyBytes);
     int rest = Math.max(0, bodyBytes - need.extents * geometry.extentPayloadBytes());
     need.bodyBytes = need.extents == 0 ? bodyBytes : ExtentList.bytesFor(need.extents) + rest;
+    Ledger ledger = log.ledger();
+    long freed = need.addsKey ? 0 : ledger.bytesOf(previous.entryKey, previous.address);
+    need.growthBytes = ledger.bytesFor(need.setBytes, need.recordBytes(), need.extents) - freed;
   }
 
   private DirectBuffer storedBody(Change change) {
@@ -117,19 +121,16 @@ public final class VersionWriter {
     if (need.purpose == Purpose.DELETE) {
       return Outcome.OK;
     }
-    if (need.addsKey && !change.isStamped && !index.hasRoomForKey()) {
+    if (need.addsKey && change.isBoundByCapacity && !index.hasRoomForKey()) {
       return Outcome.INDEX_FULL;
     }
     if (need.addsKey && log.indexRoom().isFull()) {
       return Outcome.INDEX_SPACE_FULL;
     }
-    Ledger ledger = log.ledger();
-    long freed = need.addsKey ? 0 : ledger.bytesOf(previous.entryKey, previous.address);
-    long growth = ledger.bytesFor(need.setBytes, need.recordBytes(), need.extents) - freed;
-    return growth <= 0
-            || change.isStamped
+    return need.growthBytes <= 0
+            || !change.isBoundByCapacity
             || change.restates
-            || (change.mayGrow && ledger.hasRoomFor(growth))
+            || (change.mayGrow && log.ledger().hasRoomFor(need.growthBytes))
         ? Outcome.OK
         : Outcome.DEVICE_FULL;
   }

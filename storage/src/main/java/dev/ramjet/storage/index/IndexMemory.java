@@ -60,8 +60,13 @@ public record IndexMemory(IndexMode mode, long limitBytes) {
     return mostChanges(keys, shardCount) * 4 / 5;
   }
 
-  public long pageCacheBytes() {
-    return isFlash() ? limitBytes / 2 : 0;
+  public long pageCacheBytes(boolean evicts) {
+    return isFlash() && !followsKeys() ? limitBytes / 2 - (evicts ? readTimesBytes() : 0) : 0;
+  }
+
+  /** What a cache may spend on knowing when keys were read: the tenth that eviction keeps free. */
+  public long readTimesBytes() {
+    return followsKeys() ? Long.MAX_VALUE : limitBytes / 10;
   }
 
   /** How many records a restart may have to replay: about as much work as loading the index. */

@@ -11,8 +11,13 @@ public record IndexParts(ShardIndex index, IndexWriter writer, PageCache cache, 
     implements AutoCloseable {
 
   public static IndexParts of(
-      int shard, int shardCount, ShardIndex index, IndexMemory memory, List<Device> files) {
-    PageCache cache = new PageCache(memory.pageCacheBytes() / shardCount);
+      int shard,
+      int shardCount,
+      ShardIndex index,
+      IndexMemory memory,
+      boolean evicts,
+      List<Device> files) {
+    PageCache cache = new PageCache(memory.pageCacheBytes(evicts) / shardCount);
     return new IndexParts(
         index,
         new IndexWriter(shard, files, index.shape(), cache),

@@ -103,6 +103,11 @@ public final class IndexRoom {
         : OptionalLong.empty();
   }
 
+  /** As good as endless, unless the files cannot grow. */
+  public long keysThatFitIfBlocked() {
+    return blocked ? keysThatFit() : Long.MAX_VALUE;
+  }
+
   public void tick() {
     ticksUntilRetry = Math.max(0, ticksUntilRetry - 1);
   }

@@ -65,9 +65,13 @@ public final class Ledger implements Census.Listener {
 
   /** The space that a current record takes. */
   public long bytesOf(long key, long address) {
-    List<Segment> extents =
-        IndexEntry.has(key, IndexEntry.SPANS) ? extentsByRecord.get(address) : null;
-    return charge(key) + extentBytes(extents == null ? 0 : extents.size());
+    return charge(key) + (IndexEntry.has(key, IndexEntry.SPANS) ? extentBytesAt(address) : 0);
+  }
+
+  /** The space that the extents of the current record at this address take, if it has any. */
+  public long extentBytesAt(long address) {
+    List<Segment> extents = extentsByRecord.get(address);
+    return extentBytes(extents == null ? 0 : extents.size());
   }
 
   private int charge(long key) {

@@ -2,6 +2,7 @@ package dev.ramjet.storage.log;
 
 import dev.ramjet.storage.device.Device;
 import dev.ramjet.storage.format.Checksums;
+import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.SegmentHeader;
 import dev.ramjet.storage.format.SegmentTrailer;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,6 +23,8 @@ public final class Segment {
     QUARANTINED
   }
 
+  private static final int PARTS = 8;
+
   private final Device device;
   private final int deviceNumber;
   private final long position;
@@ -30,6 +33,11 @@ public final class Segment {
   private final AtomicInteger liveBytes = new AtomicInteger();
   private SegmentHeader header = SegmentHeader.ERASED;
   private long seal;
+
+  /**
+   * For each part that the cleaner has filled, the use in which its youngest record was written.
+   */
+  private long @Nullable [] origins;
 
   State state = State.FREE;
   volatile @Nullable SegmentTrailer trailer;
@@ -55,6 +63,7 @@ public final class Segment {
 
   public void assume(SegmentHeader header) {
     this.header = header;
+    origins = null;
     seal = Checksums.seal(storeId, header.use());
   }
 
@@ -81,6 +90,28 @@ public final class Segment {
 
   public long use() {
     return header.use();
+  }
+
+  /**
+   * About when a client wrote the record at an offset, as the use of the segment that it went to. A
+   * restart forgets this for the cleaner's copies, which then seem as young as their segment.
+   */
+  public long originOf(int offset, Geometry geometry) {
+    long origin = origins == null ? 0 : origins[partOf(offset, geometry)];
+    return origin == 0 ? use() : origin;
+  }
+
+  /** Notes the origin of a record that the cleaner has copied here. */
+  public void inherit(long origin, int offset, Geometry geometry) {
+    if (origins == null) {
+      origins = new long[PARTS];
+    }
+    int part = partOf(offset, geometry);
+    origins[part] = Math.max(origins[part], origin);
+  }
+
+  private static int partOf(int offset, Geometry geometry) {
+    return offset / (geometry.segmentBytes() / PARTS);
   }
 
   /** Seals the batches and records of its present use. */

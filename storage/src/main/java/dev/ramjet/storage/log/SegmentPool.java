@@ -305,7 +305,8 @@ public final class SegmentPool {
     return liveBytesOfOthers(-1);
   }
 
-  long fullBytes() {
+  /** How many live bytes make it full. */
+  public long fullBytes() {
     return fullBytes;
   }
 

@@ -253,6 +253,10 @@ public final class Cleaner implements AutoCloseable {
     }
     long from = segment.address() + offset;
     long to = finishCopy(copy, from);
+    Geometry geometry = log.pool().geometry();
+    log.pool()
+        .segmentAt(to)
+        .inherit(segment.originOf(offset, geometry), geometry.offsetOf(to), geometry);
     if (copy.label().has(Label.SPANS)) {
       log.ledger().attachExtents(to, log.ledger().detachExtents(from));
     }

@@ -53,6 +53,7 @@ final class Machine implements AutoCloseable {
   long cacheBytes;
   Compression compression = Compression.NONE;
   IndexMemory indexMemory = new IndexMemory(IndexMode.RAM, 1 << 20);
+  boolean evicts;
   boolean acceptLoss;
 
   private final Random random;
@@ -91,6 +92,7 @@ final class Machine implements AutoCloseable {
                 indexMemory,
                 cacheBytes,
                 compression,
+                evicts,
                 acceptLoss,
                 shape,
                 geometry),

@@ -54,6 +54,7 @@ class SimulationTest {
     random = new Random(Checksums.mix(seed));
     try (Machine simulated = new Machine(random)) {
       machine = simulated;
+      machine.evicts = seed % 4 == 3;
       chooseProportions();
       for (int run = 0; run < RUNS; run++) {
         start();
@@ -69,6 +70,12 @@ class SimulationTest {
       start();
       traffic.checkEverything();
       checkThatAllSpaceComesBack();
+      assertThat(
+              machine.evicts
+                  ? traffic.count(Outcome.DEVICE_FULL) + traffic.count(Outcome.INDEX_FULL)
+                  : 0)
+          .as("writes that a cache refused")
+          .isZero();
     } catch (AssertionError | RuntimeException | IOException e) {
       throw new AssertionError("repeat with -Dseed=" + seed, e);
     }
@@ -93,7 +100,7 @@ class SimulationTest {
       machine.addDevice(grows ? 0 : Math.ceilDiv(oneOf(36, 48, 80), deviceCount));
     }
     keyCount = oneOf(5, 60, 200, 500);
-    usualBodyBytes = oneOf(40, 600, 3000, 8000);
+    usualBodyBytes = oneOf(40, 600, 3000, 8000) * (machine.evicts ? 3 : 1);
     mostInFlight = oneOf(1, 8, 40, 200);
     deletes = oneOf(0, 50, 300);
     expiring = oneOf(0, 50, 400);

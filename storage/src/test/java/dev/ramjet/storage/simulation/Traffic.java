@@ -48,6 +48,7 @@ final class Traffic {
     this.machine = machine;
     this.random = random;
     this.keyCount = keyCount;
+    twin.evicts = machine.evicts;
   }
 
   int inFlight() {
@@ -129,10 +130,12 @@ final class Traffic {
       return;
     }
     expiredThroughSeconds = machine.nowSeconds();
+    long evicted = machine.store().evictedRecords();
     List<Call> gets = IntStream.range(0, keyCount).mapToObj(k -> send(k, seen -> null)).toList();
     drain();
     if (gets.stream().allMatch(call -> call.outcome == Outcome.OK)
-        && machine.nowSeconds() == expiredThroughSeconds) {
+        && machine.nowSeconds() == expiredThroughSeconds
+        && machine.store().evictedRecords() == evicted) {
       assertThat(machine.total(ShardStats::records))
           .as("the record count")
           .isEqualTo(gets.stream().filter(call -> call.seen != Twin.ABSENT).count());

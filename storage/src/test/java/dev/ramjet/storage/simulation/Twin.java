@@ -87,6 +87,9 @@ final class Twin {
   private final List<Cut> cuts = new ArrayList<>();
   private long moment;
 
+  /** Whether any record may go at any time. None may come back. */
+  boolean evicts;
+
   /** Counts events, to say which came first. */
   long moment() {
     return ++moment;
@@ -158,6 +161,7 @@ final class Twin {
 
   private boolean mayBeGone(Version version, long nowSeconds) {
     return version == ABSENT
+        || evicts
         || version.hasExpiredBy(nowSeconds)
         || cuts.stream().anyMatch(cut -> cut.covers(version) && cut.endedAt > version.decidedAt);
   }
