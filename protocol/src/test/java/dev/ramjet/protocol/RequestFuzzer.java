@@ -6,6 +6,7 @@ import com.code_intelligence.jazzer.junit.FuzzTest;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.util.BitSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -16,8 +17,13 @@ class RequestFuzzer {
   private final BatchCursor cursor = new BatchCursor();
 
   static Stream<Arguments> capturedBodies() {
-    return Captures.ALL.stream()
-        .map(capture -> Arguments.of(ByteBufUtil.getBytes(capture.requestBody())));
+    ByteBuf ordered = Unpooled.buffer();
+    ScanWriter.reading(ordered, new byte[] {'n'}, new byte[] {'s'}, 0)
+        .keys(new KeyRange(new BitSet(), new byte[] {3, 'a'}, true, new byte[] {4}))
+        .finish(0);
+    return Stream.concat(
+            Captures.ALL.stream().map(capture -> capture.requestBody()), Stream.of(ordered))
+        .map(body -> Arguments.of(ByteBufUtil.getBytes(body)));
   }
 
   @MethodSource("capturedBodies")
@@ -33,11 +39,16 @@ class RequestFuzzer {
     switch (request.kind()) {
       case RECORD -> assertReadable(request);
       case BATCH -> assertRowsReadable();
-      case SCAN ->
-          assertThat(new ScanRequest(request).partitions())
-              .isNotEmpty()
-              .allMatch(partition -> partition.id() < Partitions.COUNT);
+      case SCAN -> assertPassesOn(new ScanRequest(request));
     }
+  }
+
+  /** Another node takes a selection that it cannot parse for a bug. */
+  private void assertPassesOn(ScanRequest scan) {
+    assertThat(scan.partitions()).allMatch(partition -> partition.id() < Partitions.COUNT);
+    ByteBuf selection = Unpooled.buffer();
+    scan.writeSelection(selection);
+    assertThat(request.parse(selection, 0, selection.writerIndex())).isNull();
   }
 
   private void assertRowsReadable() {

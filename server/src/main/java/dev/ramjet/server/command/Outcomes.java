@@ -38,6 +38,8 @@ final class Outcomes {
   static final Refusal NO_SUCH_NAMESPACE =
       new Refusal(ResultCode.INVALID_NAMESPACE, "it names a namespace that is not in the config");
 
+  static final Refusal KEY_NEEDED =
+      Refusal.invalid("its set is ordered, so a new record needs its key; have the client send it");
   static final Refusal RELAY_LOST =
       new Refusal(
           ResultCode.TIMEOUT,

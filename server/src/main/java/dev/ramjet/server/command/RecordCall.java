@@ -167,6 +167,12 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
       return;
     }
     RecordEvaluator.Effect effect = evaluate(owner.view(record));
+    if (record == null && effect == RecordEvaluator.Effect.STORE && lacksKeyForOrder()) {
+      dropReply();
+      noteRefusal(Outcomes.KEY_NEEDED);
+      Reply.writeResult(reply.bytes(), request.rowIndex(), Outcomes.KEY_NEEDED.code());
+      return;
+    }
     int replyBytes = reply.bytes().writerIndex();
     if (!secondTry && !account.fits(replyBytes)) {
       dropReply();
@@ -180,6 +186,12 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
       case DELETE -> change.delete();
       case NOTHING -> noteRefusal(owner.evaluator().refusal());
     }
+  }
+
+  /** Ordered scans would pass over the record in silence. */
+  private boolean lacksKeyForOrder() {
+    return request.userKeyLength() == 0
+        && requireNonNull(namespace).indexesOn(owner.shard()).isOrdered(request);
   }
 
   private RecordEvaluator.Effect evaluate(CurrentRecord current) {

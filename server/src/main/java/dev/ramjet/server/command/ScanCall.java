@@ -267,6 +267,7 @@ final class ScanCall implements Call {
     void writeTo(Replies out) {
       byte[] progress = fetched.progress();
       if (progress == null) {
+        setServedApart();
         onStuck(fetched.failure());
         return;
       }
@@ -301,6 +302,18 @@ final class ScanCall implements Call {
 
     private static int size(@Nullable Stretch stretch) {
       return stretch == null ? 0 : stretch.partitionCount();
+    }
+
+    /**
+     * While nodes are rebalanced, one or another of a part's partitions is always changing hands.
+     */
+    private void setServedApart() {
+      if (!fetched.served().isEmpty()) {
+        BitSet stuck = (BitSet) stretch.partitions().clone();
+        stuck.andNot(fetched.served());
+        plan(stretch.only(fetched.served()), OptionalLong.empty());
+        stretch = stretch.only(stuck);
+      }
     }
 
     private void onStuck(@Nullable Refusal reason) {

@@ -10,6 +10,7 @@ import dev.ramjet.server.namespace.Namespace;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.util.BitSet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +24,28 @@ record ScanWindow(ScanRequest request, Stretch stretch, int mostRecords) {
    *
    * @param messages one for each record; whoever takes the result releases them
    * @param progress for {@link Stretch#after}; null if it got no further
+   * @param served if it got no further: the partitions that were not the reason
    */
   @SuppressWarnings("ArrayRecordComponent") // Results are never compared.
   record Result(
-      ByteBuf messages, int records, byte @Nullable [] progress, @Nullable Refusal failure) {
+      ByteBuf messages,
+      int records,
+      byte @Nullable [] progress,
+      BitSet served,
+      @Nullable Refusal failure) {
     static Result stuck(@Nullable Refusal reason) {
-      return new Result(Unpooled.EMPTY_BUFFER, 0, null, reason);
+      return new Result(Unpooled.EMPTY_BUFFER, 0, null, new BitSet(), reason);
+    }
+
+    static Result stuckBut(BitSet served) {
+      return new Result(Unpooled.EMPTY_BUFFER, 0, null, served, null);
     }
 
     /** The reason of a failure goes in the envelope. */
     void write(ByteBuf out) {
       out.writeInt(records).writeByte(failure == null ? 0 : failure.code().code());
-      writeBytes(out.writeBoolean(progress == null), progress == null ? new byte[0] : progress);
+      writeBytes(
+          out.writeBoolean(progress == null), progress == null ? served.toByteArray() : progress);
       out.writeBytes(messages);
       messages.release();
     }
@@ -45,7 +56,9 @@ record ScanWindow(ScanRequest request, Stretch stretch, int mostRecords) {
       boolean isStuck = in.readBoolean();
       byte[] progress = readBytes(in);
       Refusal failure = code == ResultCode.OK ? null : new Refusal(code, reason);
-      return isStuck ? stuck(failure) : new Result(in.copy(), records, progress, failure);
+      return isStuck
+          ? new Result(Unpooled.EMPTY_BUFFER, 0, null, BitSet.valueOf(progress), failure)
+          : new Result(in.copy(), records, progress, new BitSet(), failure);
     }
   }
 

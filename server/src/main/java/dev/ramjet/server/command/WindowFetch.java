@@ -146,10 +146,13 @@ final class WindowFetch {
             read,
             moment,
             vouched -> {
-              if (vouched.equals(read) && outcome != Outcome.STOPPED) {
-                then.accept(new ScanWindow.Result(messages, records, progress, failure));
-              } else {
+              if (outcome == Outcome.STOPPED) {
                 giveUp(null);
+              } else if (vouched.equals(read)) {
+                then.accept(new ScanWindow.Result(messages, records, progress, read, failure));
+              } else {
+                messages.release();
+                then.accept(ScanWindow.Result.stuckBut(vouched));
               }
             });
   }

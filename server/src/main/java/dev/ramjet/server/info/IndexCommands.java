@@ -152,12 +152,20 @@ record IndexCommands(Namespaces namespaces, Shards shards, Membership membership
         .formatted(
             index.namespace(),
             InfoCommand.escape(index.name()),
-            index.set().isEmpty() ? "null" : InfoCommand.escape(index.set()),
+            setOf(index),
             path == null ? "null" : InfoCommand.escape(path.bin()),
             path == null ? IndexArguments.KEY : nameIn(IndexArguments.TYPES, path.type()),
             path == null ? IndexArguments.KEY : nameIn(IndexArguments.SOURCES, path.source()),
             path == null || path.context().isEmpty() ? "null" : path.context(),
             stateOf(figures));
+  }
+
+  /** A set that is called what stands for none has its first letter escaped. */
+  private static String setOf(IndexDefinition index) {
+    String set = index.set();
+    return set.equalsIgnoreCase("null")
+        ? "%%%X%s".formatted((int) set.charAt(0), set.substring(1))
+        : set.isEmpty() ? "null" : InfoCommand.escape(set);
   }
 
   private static <T> String nameIn(Map<String, T> names, T value) {

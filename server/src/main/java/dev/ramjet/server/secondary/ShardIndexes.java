@@ -1,8 +1,11 @@
 package dev.ramjet.server.secondary;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.ramjet.cluster.Replicator;
 import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
+import dev.ramjet.protocol.Request;
 import dev.ramjet.server.model.value.Workspace;
 import dev.ramjet.server.record.CurrentRecord;
 import dev.ramjet.server.record.ValuePath;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -81,7 +85,7 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
   private State state = State.CLOSED;
   private @Nullable Catalog catalog;
   private List<IndexDefinition> definitions = List.of();
-  private @Nullable String failure;
+  private Set<String> orderedSets = Set.of();
   private long opensAtNanos = System.nanoTime();
   private long commitsAtNanos = System.nanoTime();
   private boolean hasFailedBefore;
@@ -142,6 +146,11 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
       boolean isFirst = catalog == null;
       catalog = now.catalog();
       definitions = IndexDefinition.allOf(catalog, namespace);
+      orderedSets =
+          definitions.stream()
+              .filter(each -> each.path() == null)
+              .map(IndexDefinition::set)
+              .collect(Collectors.toSet());
       if (state == State.OPEN) {
         adopt(Map.of());
       } else if (isFirst && definitions.isEmpty()) {
@@ -156,7 +165,7 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   private void onOpened(Map<Long, Coverage.OfTable> stored) {
     state = State.OPEN;
-    failure = null;
+
     store.watch(this);
     adopt(stored);
   }
@@ -202,10 +211,10 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   /** Records are served meanwhile, and queries are refused. */
   private void onFailure(Exception cause) {
-    failure =
-        "namespace %s: a file of its secondary indexes has failed, and will be built again; check the disk of index-dir: %s"
-            .formatted(namespace, cause.getMessage());
-    LOG.error("{}", failure);
+    LOG.error(
+        "namespace {}: a file of its secondary indexes has failed, and will be built again; check the disk of index-dir: {}",
+        namespace,
+        cause.toString());
     drop(_ -> true);
     store.watch(null);
     opensAtNanos = System.nanoTime() + (hasFailedBefore ? RETRY_NANOS : 0);
@@ -262,6 +271,13 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
     return definitions.stream().anyMatch(definition -> definition.serves(set, path));
   }
 
+  /** Whether the set that a request names is ordered. */
+  public boolean isOrdered(Request request) {
+    return !orderedSets.isEmpty()
+        && orderedSets.contains(
+            request.buffer().toString(request.setOffset(), request.setLength(), UTF_8));
+  }
+
   /** The narrowest index that can answer it now. */
   public Optional<Index> readyFor(String set, @Nullable ValuePath path) {
     return indexes.stream()
@@ -307,10 +323,6 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
                 size.map(of ->
                         new IndexFigures(of.entries(), of.bytes(), table.recordsRead, isReady))
                     .orElse(IndexFigures.NOT_BEGUN)));
-  }
-
-  public Optional<String> failure() {
-    return Optional.ofNullable(failure);
   }
 
   // The loop
