@@ -153,4 +153,15 @@ public final class AsyncClient {
       Collection<BatchEntry> entries, Duration timeout) {
     return new Batch(session, entries, Checks.timeout(timeout)).start();
   }
+
+  /** Starts {@link RamjetClient#scan(OrderedSet, int)}. */
+  public CompletableFuture<List<StoredRecord>> scan(OrderedSet<?> range, int limit) {
+    return scan(range, limit, ReadOptions.defaults());
+  }
+
+  /** Starts {@link RamjetClient#scan(OrderedSet, int, ReadOptions)}. */
+  public CompletableFuture<List<StoredRecord>> scan(
+      OrderedSet<?> range, int limit, ReadOptions options) {
+    return new OrderedScan(session, range, limit, options).start();
+  }
 }

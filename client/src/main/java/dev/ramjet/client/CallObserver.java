@@ -11,7 +11,7 @@ public interface CallObserver {
    * update. A scan is one, from its start until it ends or is closed.
    *
    * @param operation {@code get}, {@code exists}, {@code put}, {@code delete}, {@code touch},
-   *     {@code operate} or {@code scan}
+   *     {@code operate}, {@code truncate}, {@code scan} or {@code ordered-scan}
    * @param namespace the one that it named
    * @param node the node that it was last meant for, as errors name it; empty if there was none
    * @param duration from the call to its outcome, with its waiting and its retries

@@ -137,14 +137,15 @@ record Command(
   }
 
   void writeTo(ByteBuf out) {
+    boolean storesKey = options.storesKey || (key.isAlwaysStored() && writes());
     MessageHeader.writeRequest(
         out,
         flags,
         options.expectedGeneration(),
         options.ttl,
-        key.fieldCount(options.storesKey) + (filter == null ? 0 : 1),
+        key.fieldCount(storesKey) + (filter == null ? 0 : 1),
         ops.count());
-    key.writeFields(out, options.storesKey);
+    key.writeFields(out, storesKey);
     if (filter != null) {
       Field.write(out, Field.FILTER, filter.form.bytes());
     }

@@ -27,6 +27,16 @@ public enum ErrorCode {
   NOT_APPLICABLE(ResultCode.NOT_APPLICABLE),
   /** The record did not pass the call's filter. */
   FILTERED_OUT(ResultCode.FILTERED_OUT),
+  /** A query has no index to answer it, or a set that is scanned in order is not ordered. */
+  INDEX_NOT_FOUND(ResultCode.INDEX_NOT_FOUND),
+  /** Another index has that name. */
+  INDEX_EXISTS(ResultCode.INDEX_EXISTS),
+  /** The namespace has as many indexes as it may. */
+  TOO_MANY_INDEXES(ResultCode.TOO_MANY_INDEXES),
+  /** The node runs as many background jobs as it may. */
+  TOO_MANY_JOBS(ResultCode.TOO_MANY_JOBS),
+  /** A scan or a job was cancelled by a command. */
+  ABORTED(ResultCode.QUERY_ABORTED),
   /** The record would have more bins than a node allows. */
   TOO_MANY_BINS(ResultCode.BIN_NAME),
   /** The record would be larger than a node allows. */
@@ -76,5 +86,12 @@ public enum ErrorCode {
   /** Whether a node that says this has done nothing, and may do better in a moment. */
   static boolean isPassing(int result) {
     return result == ResultCode.PARTITION_UNAVAILABLE.code();
+  }
+
+  /** A scan changes nothing, and a node that has restarted may have an index to catch up on. */
+  static boolean isPassingForAScan(int result) {
+    return isPassing(result)
+        || result == ResultCode.TIMEOUT.code()
+        || result == ResultCode.INDEX_NOT_READY.code();
   }
 }

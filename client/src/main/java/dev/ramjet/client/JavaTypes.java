@@ -2,6 +2,7 @@ package dev.ramjet.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.ValueType;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -55,6 +56,21 @@ final class JavaTypes {
         "a "
             + value.getClass().getTypeName()
             + " cannot be stored; turn it into a number, a string, bytes, a list, a map or a record");
+  }
+
+  /** The {@link ValueType} that a type is stored as, if that is one that keys and indexes have. */
+  static int keyTypeOf(Class<?> type) {
+    if (List.of(Long.class, Integer.class, Short.class, Byte.class, Instant.class)
+        .contains(boxed(type))) {
+      return ValueType.INTEGER;
+    } else if (type == String.class || type == UUID.class || type.isEnum()) {
+      return ValueType.STRING;
+    } else if (type == byte[].class) {
+      return ValueType.BLOB;
+    }
+    throw new IllegalArgumentException(
+        "the type must be one that is stored as an integer, a string or bytes, unlike "
+            + type.getSimpleName());
   }
 
   private static long toEpochNanos(Instant instant) {

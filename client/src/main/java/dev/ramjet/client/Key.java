@@ -29,7 +29,21 @@ public final class Key {
   private final int setLength;
   private final Digest digest;
 
+  /** Whether a write stores the user's key even if its options do not say so. */
+  private final boolean isAlwaysStored;
+
   private Key(String namespace, String set, byte[] bytes, int setLength, Digest digest) {
+    this(namespace, set, bytes, setLength, digest, false);
+  }
+
+  private Key(
+      String namespace,
+      String set,
+      byte[] bytes,
+      int setLength,
+      Digest digest,
+      boolean isAlwaysStored) {
+    this.isAlwaysStored = isAlwaysStored;
     this.namespace = requireNonNull(namespace, "namespace");
     this.set = set;
     this.bytes = bytes;
@@ -104,7 +118,8 @@ public final class Key {
 
   /**
    * The {@code String}, {@code Long} or {@code byte[]} that names the record. A key from a scan has
-   * one only if it was written {@linkplain WriteOptions#storingKey storing its key}.
+   * one only if it was written {@linkplain WriteOptions#storingKey storing its key}, or with a key
+   * of an {@link OrderedSet}.
    */
   public Optional<Object> userKey() {
     return hasUserKey()
@@ -130,12 +145,17 @@ public final class Key {
    */
   public Key withRawUserKey(OpaqueValue userKey) {
     return new Key(
-        namespace, set, join(bytes, setLength, userKey.type(), userKey.bytes()), setLength, digest);
+        namespace,
+        set,
+        join(bytes, setLength, userKey.type(), userKey.bytes()),
+        setLength,
+        digest,
+        isAlwaysStored);
   }
 
   /** The key of the same record in another namespace. */
   public Key inNamespace(String other) {
-    return new Key(other, set, bytes, setLength, digest);
+    return new Key(other, set, bytes, setLength, digest, isAlwaysStored);
   }
 
   /** The 20 bytes by which nodes know the record. */
@@ -153,7 +173,20 @@ public final class Key {
     return Partitions.of(digest.first());
   }
 
-  private boolean hasUserKey() {
+  Key alwaysStored() {
+    return new Key(namespace, set, bytes, setLength, digest, true);
+  }
+
+  boolean isAlwaysStored() {
+    return isAlwaysStored;
+  }
+
+  /** The type of the user's key, and then its bytes. */
+  byte[] typedUserKey() {
+    return Arrays.copyOfRange(bytes, setLength, bytes.length);
+  }
+
+  boolean hasUserKey() {
     return bytes.length > setLength;
   }
 

@@ -55,7 +55,16 @@ public final class PlainClient {
 
   /** As {@link RamjetClient#scan(ScanCursor, ScanOptions)}. */
   public Stream<StoredRecord> scan(ScanCursor cursor, ScanOptions options) {
-    return Scan.stream(new PlainScanSource(seeds, map()), cursor, options);
+    return Scan.stream(source(), cursor, options);
+  }
+
+  /** As {@link RamjetClient#indexes}, with 30 seconds for each call. */
+  public Indexes indexes() {
+    return new Indexes(this::source, ScanOptions.defaults().timeout);
+  }
+
+  private ScanSource source() {
+    return new PlainScanSource(seeds, map());
   }
 
   private PlainMap map() {

@@ -1,12 +1,12 @@
 package dev.ramjet.client;
 
 import dev.ramjet.client.cluster.Feed;
-import dev.ramjet.protocol.Frame;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.SortedSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +42,8 @@ final class PlainScanSource implements ScanSource {
   }
 
   @Override
-  public String describeNamespaces() {
-    return "the cluster has " + String.join(", ", map.namespaces());
+  public SortedSet<String> namespaces() {
+    return map.namespaces();
   }
 
   @Override
@@ -58,7 +58,7 @@ final class PlainScanSource implements ScanSource {
   }
 
   @Override
-  public ScanReplies ask(InetSocketAddress node, byte[] message) {
+  public ScanReplies ask(InetSocketAddress node, int bodyType, byte[] message) {
     PlainSocket socket = new PlainSocket();
     return new ScanReplies() {
       @Override
@@ -73,10 +73,10 @@ final class PlainScanSource implements ScanSource {
         }
         if (!socket.isConnected()) {
           socket.connect(node);
-          socket.send(Frame.TYPE_MESSAGE, Ops.view(message));
+          socket.send(bodyType, Ops.view(message));
         }
         return socket.awaitArrival(timeoutNanos)
-            ? new Feed.Part(socket.receive(Frame.TYPE_MESSAGE, FRAME_TIMEOUT), "the node refused")
+            ? new Feed.Part(socket.receive(bodyType, FRAME_TIMEOUT), "the node refused")
             : null;
       }
 

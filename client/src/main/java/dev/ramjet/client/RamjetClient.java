@@ -211,7 +211,10 @@ public final class RamjetClient implements AutoCloseable {
     return scan(ScanCursor.start(namespace, set));
   }
 
-  /** As {@link #scan(String, String)}, from a cursor, which it moves along. */
+  /**
+   * As {@link #scan(String, String)}, from a cursor, which it moves along. {@link Query#start}
+   * gives one for the records that an index finds.
+   */
   public Stream<StoredRecord> scan(ScanCursor cursor) {
     return scan(cursor, ScanOptions.defaults());
   }
@@ -219,6 +222,32 @@ public final class RamjetClient implements AutoCloseable {
   /** As {@link #scan(ScanCursor)}, with options. */
   public Stream<StoredRecord> scan(ScanCursor cursor, ScanOptions options) {
     return Scan.stream(new SessionScanSource(session), cursor, options);
+  }
+
+  /**
+   * The first so many records of a range, in the order of their keys. Fewer come only if the range
+   * has no more. For the next page, scan {@link OrderedSet#afterRecord after} the last.
+   */
+  public List<StoredRecord> scan(OrderedSet<?> range, int limit) {
+    return scan(range, limit, ReadOptions.defaults());
+  }
+
+  /**
+   * As {@link #scan(OrderedSet, int)}, with options. A record that does not pass the filter, or has
+   * none of the named bins, is left out and does not count.
+   */
+  public List<StoredRecord> scan(OrderedSet<?> range, int limit, ReadOptions options) {
+    return new OrderedScan(session, range, limit, options).await();
+  }
+
+  /** Creates, lists and drops secondary indexes, and declares sets ordered. */
+  public Indexes indexes() {
+    return new Indexes(() -> new SessionScanSource(session), session.timeout());
+  }
+
+  /** Starts and watches background jobs. */
+  public Jobs jobs() {
+    return new Jobs(() -> new SessionScanSource(session), session.timeout());
   }
 
   /**

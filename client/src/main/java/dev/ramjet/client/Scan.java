@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.ramjet.client.cluster.Cluster;
 import dev.ramjet.client.cluster.Feed;
 import dev.ramjet.protocol.Digest;
+import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.MessageFlags;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.ReplyView;
@@ -59,6 +60,10 @@ final class Scan implements Spliterator<StoredRecord> {
   private @Nullable Deadline recovery;
 
   private @Nullable InetSocketAddress chosen;
+
+  /** That of the record that was read last. */
+  private long indexValue;
+
   private int setbacks;
   private int attempts;
 
@@ -86,7 +91,7 @@ final class Scan implements Spliterator<StoredRecord> {
       return false;
     }
     action.accept(record);
-    cursor.pass(record.key().parts());
+    cursor.pass(record.key().parts(), indexValue);
     return true;
   }
 
@@ -146,16 +151,14 @@ final class Scan implements Spliterator<StoredRecord> {
   }
 
   private boolean hasMoved(int partition) {
-    InetSocketAddress owner = source.ownerOf(cursor.namespace(), partition);
+    InetSocketAddress owner = source.ownerOf(cursor.query().namespace, partition);
     return owner != null && !owner.equals(chosen);
   }
 
   private void askNextNode() {
-    String namespace = cursor.namespace();
+    String namespace = cursor.query().namespace;
     if (source.lacks(namespace)) {
-      throw fail(
-          ErrorCode.NO_SUCH_NAMESPACE,
-          "there is no such namespace; " + source.describeNamespaces());
+      throw fail(ErrorCode.NO_SUCH_NAMESPACE, source.describeNoSuchNamespace());
     }
     List<ScanRequest.Partition> remaining = cursor.remaining();
     List<ScanRequest.Partition> served = new ArrayList<>();
@@ -174,7 +177,7 @@ final class Scan implements Spliterator<StoredRecord> {
     asked.clear();
     served.forEach(partition -> asked.set(partition.id()));
     attempts++;
-    feed = source.ask(chosen, request(served));
+    feed = source.ask(chosen, Frame.TYPE_MESSAGE, request(served));
   }
 
   private byte[] request(List<ScanRequest.Partition> partitions) {
@@ -182,9 +185,10 @@ final class Scan implements Spliterator<StoredRecord> {
     Ops bins = options.selection.bins;
     ScanWriter.reading(
             out,
-            cursor.namespace().getBytes(UTF_8),
-            cursor.set().getBytes(UTF_8),
+            cursor.query().namespace.getBytes(UTF_8),
+            cursor.query().set.getBytes(UTF_8),
             options.selection.flags & MessageFlags.NO_BIN_DATA)
+        .where(cursor.query().range)
         .filter(options.selection.packedFilter())
         .rate(options.recordsPerSecond)
         .partitions(partitions)
@@ -205,8 +209,9 @@ final class Scan implements Spliterator<StoredRecord> {
       setbacks = 0;
       setback = null;
       recovery = null;
+      indexValue = message.indexValue();
       return new StoredRecord(
-          Key.ofScanned(cursor.namespace(), message, digest), message, List.of());
+          Key.ofScanned(cursor.query().namespace, message, digest), message, List.of());
     }
     if (message.has(MessageFlags.PARTITION_DONE)) {
       if (result != ResultCode.OK.code()) {
@@ -216,7 +221,7 @@ final class Scan implements Spliterator<StoredRecord> {
     } else if (result == ResultCode.OK.code()) {
       cursor.finish(asked);
       closeFeed();
-    } else if (ErrorCode.isPassing(result) || result == ResultCode.TIMEOUT.code()) {
+    } else if (ErrorCode.isPassingForAScan(result)) {
       startOver(ErrorCode.describe(result, reason));
     } else {
       throw fail(ErrorCode.ofResult(result), ErrorCode.describe(result, reason));
@@ -249,9 +254,8 @@ final class Scan implements Spliterator<StoredRecord> {
   }
 
   private RamjetException fail(ErrorCode code, String why) {
-    String subject =
-        "scan of " + Checks.printable(cursor.namespace()) + "/" + Checks.printable(cursor.set());
-    RamjetException error = RamjetException.of(subject, null, node, code, why, false);
+    RamjetException error =
+        RamjetException.of("scan of " + cursor.query(), null, node, code, why, false);
     end(error);
     return error;
   }
@@ -260,7 +264,7 @@ final class Scan implements Spliterator<StoredRecord> {
     boolean first = !ended.getAndSet(true);
     closeFeed();
     if (first) {
-      source.onEnd(cursor.namespace(), node, startNanos, attempts, error);
+      source.onEnd(cursor.query().namespace, node, startNanos, attempts, error);
     }
   }
 

@@ -1,12 +1,13 @@
 package dev.ramjet.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.protocol.Digest;
+import dev.ramjet.protocol.IndexRange;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.ScanRequest;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import java.util.Base64;
 import java.util.BitSet;
 import java.util.List;
@@ -15,33 +16,37 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a scan has got. It moves past a record when the stream has handed that record on, and a
- * later scan with the same cursor goes on from there: in this process or, once {@linkplain #save
- * saved}, in any other. It names no node, so it outlives restarts and changes of the cluster.
+ * How far a scan or a {@link Query} has got. It moves past a record when the stream has handed that
+ * record on, and a later scan with the same cursor goes on from there: in this process or, once
+ * {@linkplain #save saved}, in any other. It names no node, so it outlives restarts and changes of
+ * the cluster.
  *
  * <p>One scan at a time may use a cursor. Any thread may save it meanwhile.
  */
 public final class ScanCursor {
-  // | version:1 | length:2 | namespace | length:2 | set | done:512 | last digests ... | crc32:4 |
+  // | version:1 | namespace | set | hasRange:1 | range | done:512 | positions ... | crc32:4 |
+  // A range is | bin | source:1 | context | type:1 | lowest | highest |, and a position a digest
+  // and, with a range, an index value. Names and values start with a length of four bytes.
   private static final int VERSION = 1;
+  private static final List<IndexRange.Source> SOURCES = List.of(IndexRange.Source.values());
   private static final int DONE_BYTES = Partitions.COUNT / Byte.SIZE;
 
-  private final String namespace;
-  private final String set;
+  private final Query query;
   private final BitSet done = new BitSet(Partitions.COUNT);
 
   /** For each unfinished partition, the last record that was handed on. */
   private final @Nullable Digest[] last = new Digest[Partitions.COUNT];
 
-  private ScanCursor(String namespace, String set) {
-    this.namespace = requireNonNull(namespace, "namespace");
-    this.set = set;
-    Checks.setName(set);
+  /** In a query, where in the index those records are. */
+  private final long[] lastValues = new long[Partitions.COUNT];
+
+  ScanCursor(Query query) {
+    this.query = query;
   }
 
   /** The start of a set, or of the whole namespace if the set's name is empty. */
   public static ScanCursor start(String namespace, String set) {
-    return new ScanCursor(namespace, set);
+    return Query.all(namespace, set).start();
   }
 
   /**
@@ -53,7 +58,7 @@ public final class ScanCursor {
       throw new IllegalArgumentException(
           "there is no part %d of %d; there may be %d".formatted(part, parts, Partitions.COUNT));
     }
-    ScanCursor cursor = new ScanCursor(namespace, set);
+    ScanCursor cursor = start(namespace, set);
     cursor.done.set(0, part * Partitions.COUNT / parts);
     cursor.done.set((part + 1) * Partitions.COUNT / parts, Partitions.COUNT);
     return cursor;
@@ -72,10 +77,11 @@ public final class ScanCursor {
       if (in.getInt(end) != checksum(bytes, end) || in.readByte() != VERSION) {
         throw new IllegalArgumentException("its checksum or its version is wrong");
       }
-      ScanCursor cursor = new ScanCursor(readText(in), readText(in));
+      ScanCursor cursor = new ScanCursor(readQuery(in));
       cursor.done.or(BitSet.valueOf(in.readSlice(DONE_BYTES).nioBuffer()));
-      for (int at = in.readerIndex(); at < end; at += Digest.BYTES) {
-        cursor.pass(Digest.read(in, at));
+      while (in.readerIndex() < end) {
+        Digest digest = Digest.read(in.readSlice(Digest.BYTES), 0);
+        cursor.pass(digest, cursor.query.range == null ? 0 : in.readLong());
       }
       return cursor;
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
@@ -84,16 +90,21 @@ public final class ScanCursor {
     }
   }
 
-  /** The position as URL-safe text: under 1 KB at the start, and at most 111 KB. */
+  /**
+   * The position as URL-safe text: under 1 KB at the start, and at most 111 KB, or for a query 155
+   * KB and its values.
+   */
   public synchronized String save() {
     ByteBuf out = Ops.newBuffer(2 * DONE_BYTES).writeByte(VERSION);
-    writeText(out, namespace);
-    writeText(out, set);
+    writeQuery(out);
     byte[] bits = done.toByteArray();
     out.writeBytes(bits).writeZero(DONE_BYTES - bits.length);
     for (Digest digest : last) {
       if (digest != null) {
         Digest.write(out, digest.first(), digest.second(), digest.third());
+        if (query.range != null) {
+          out.writeLong(lastValues[Partitions.of(digest.first())]);
+        }
       }
     }
     out.writeInt(checksum(out.array(), out.writerIndex()));
@@ -105,22 +116,19 @@ public final class ScanCursor {
     return done.cardinality() == Partitions.COUNT;
   }
 
-  String namespace() {
-    return namespace;
-  }
-
-  String set() {
-    return set;
+  Query query() {
+    return query;
   }
 
   synchronized List<ScanRequest.Partition> remaining() {
     return IntStream.range(0, Partitions.COUNT)
         .filter(id -> !done.get(id))
-        .mapToObj(id -> new ScanRequest.Partition(id, last[id]))
+        .mapToObj(id -> new ScanRequest.Partition(id, last[id], lastValues[id]))
         .toList();
   }
 
-  synchronized void pass(Digest record) {
+  synchronized void pass(Digest record, long indexValue) {
+    lastValues[Partitions.of(record.first())] = indexValue;
     last[Partitions.of(record.first())] = record;
   }
 
@@ -129,13 +137,38 @@ public final class ScanCursor {
     partitions.stream().forEach(id -> last[id] = null);
   }
 
-  private static void writeText(ByteBuf out, String text) {
-    byte[] bytes = text.getBytes(UTF_8);
-    out.writeShort(bytes.length).writeBytes(bytes);
+  private void writeQuery(ByteBuf out) {
+    IndexRange range = query.range;
+    writeRun(out, query.namespace.getBytes(UTF_8));
+    writeRun(out, query.set.getBytes(UTF_8)).writeBoolean(range != null);
+    if (range != null) {
+      writeRun(out, range.bin()).writeByte(SOURCES.indexOf(range.source()));
+      writeRun(out, range.context()).writeByte(range.type());
+      writeRun(writeRun(out, range.lowest()), range.highest());
+    }
   }
 
-  private static String readText(ByteBuf in) {
-    return in.readCharSequence(in.readUnsignedShort(), UTF_8).toString();
+  private static Query readQuery(ByteBuf in) {
+    return new Query(
+        new String(readRun(in), UTF_8),
+        new String(readRun(in), UTF_8),
+        in.readBoolean()
+            ? new IndexRange(
+                readRun(in),
+                SOURCES.get(in.readByte()),
+                readRun(in),
+                in.readByte(),
+                readRun(in),
+                readRun(in))
+            : null);
+  }
+
+  private static ByteBuf writeRun(ByteBuf out, byte[] bytes) {
+    return out.writeInt(bytes.length).writeBytes(bytes);
+  }
+
+  private static byte[] readRun(ByteBuf in) {
+    return ByteBufUtil.getBytes(in.readSlice(in.readInt()));
   }
 
   private static int checksum(byte[] bytes, int length) {

@@ -1,7 +1,9 @@
 package dev.ramjet.client;
 
 import dev.ramjet.protocol.PackWriter;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,8 @@ record Selector(
   private static final int INVERTED = 0x10000;
 
   // How a context finds an entry.
+  private static final List<Criterion> STEPS =
+      List.of(Criterion.INDEX, Criterion.RANK, Criterion.KEY, Criterion.VALUE);
   private static final int IN_LIST = 0x10;
   private static final int IN_MAP = 0x20;
   private static final int MAKE_UNORDERED = 0x40;
@@ -63,15 +67,23 @@ record Selector(
       throw new IllegalArgumentException(
           "the way into a nested list or map can neither remove nor be an expression");
     }
-    int by =
-        switch (criterion) {
-          case INDEX -> 0;
-          case RANK -> 1;
-          case KEY -> 2;
-          default -> 3;
-        };
+    int by = STEPS.indexOf(criterion);
     int kind = (target.family() == Family.MAP ? IN_MAP : IN_LIST) | by;
     return target.inside(new Target.Level(kind, creation(), operand), inner);
+  }
+
+  /** The steps of a packed context, which may be no bytes, for people. */
+  static List<String> describePath(byte[] context) {
+    List<String> steps = new ArrayList<>();
+    if (context.length > 0
+        && Packed.read(Ops.view(context), 0, context.length) instanceof List<?> items) {
+      for (int i = 0; i + 1 < items.size(); i += 2) {
+        int by = items.get(i) instanceof Long kind ? kind.intValue() & (STEPS.size() - 1) : 0;
+        steps.add(
+            STEPS.get(by).name().toLowerCase(Locale.ROOT) + "=" + Values.show(items.get(i + 1)));
+      }
+    }
+    return steps;
   }
 
   /** A missing entry is made just if a put of that key, or a set of that index, would make it. */

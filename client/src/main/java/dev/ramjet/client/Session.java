@@ -24,6 +24,10 @@ final class Session {
     return new RecordCall<>(this, command, meaning, deadline(command.timeout()), null, true);
   }
 
+  Duration timeout() {
+    return options.timeout();
+  }
+
   Deadline deadline(@Nullable Duration timeout) {
     return new Deadline(System.nanoTime(), timeout == null ? options.timeout() : timeout);
   }

@@ -3,6 +3,7 @@ package dev.ramjet.client;
 import dev.ramjet.client.cluster.Feed;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** Scans with a {@link RamjetClient}'s map, I/O threads and observer. */
@@ -30,8 +31,8 @@ record SessionScanSource(Session session) implements ScanSource {
   }
 
   @Override
-  public String describeNamespaces() {
-    return session.cluster.describeNamespaces();
+  public SortedSet<String> namespaces() {
+    return session.cluster.namespaces();
   }
 
   @Override
@@ -45,8 +46,8 @@ record SessionScanSource(Session session) implements ScanSource {
   }
 
   @Override
-  public ScanReplies ask(InetSocketAddress node, byte[] message) {
-    return new FeedReplies(session.cluster.openFeed(node, message));
+  public ScanReplies ask(InetSocketAddress node, int bodyType, byte[] message) {
+    return new FeedReplies(session.cluster.openFeed(node, bodyType, message));
   }
 
   @Override

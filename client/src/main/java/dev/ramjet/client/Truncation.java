@@ -8,8 +8,6 @@ import dev.ramjet.protocol.Info;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * sent twice, since the second would also delete what was written in between.
  */
 final class Truncation extends Call implements Task<Boolean> {
-  private static final Pattern REFUSAL = Pattern.compile("ERROR:(\\d{1,3}):(.*)");
 
   private final Session session;
   private final String namespace;
@@ -87,14 +84,12 @@ final class Truncation extends Call implements Task<Boolean> {
 
   @Override
   protected Verdict onReply(ByteBuf buffer, int offset, int length, String reason) {
-    String line = buffer.toString(offset, length, UTF_8);
-    String answer = line.substring(line.lastIndexOf('\t') + 1).strip();
-    Matcher refusal = REFUSAL.matcher(answer);
+    String answer = InfoText.answerIn(buffer.toString(offset, length, UTF_8));
+    InfoText.Refused refusal = InfoText.Refused.in(answer).orElse(null);
     if (answer.equals("ok")) {
       end(null);
-    } else if (refusal.matches()) {
-      ErrorCode code = ErrorCode.ofResult(Integer.parseInt(refusal.group(1)));
-      fail(code, refusal.group(2), code == ErrorCode.TIMEOUT);
+    } else if (refusal != null) {
+      fail(refusal.code(), refusal.why(), refusal.code() == ErrorCode.TIMEOUT);
     } else {
       return Verdict.MALFORMED;
     }

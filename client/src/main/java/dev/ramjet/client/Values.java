@@ -58,6 +58,11 @@ final class Values {
     return value instanceof Map ? ValueType.MAP : ValueType.LIST;
   }
 
+  static OpaqueValue toRaw(@Nullable Object value) {
+    ByteBuf out = Ops.newBuffer(guessBytes(value));
+    return new OpaqueValue(write(out, value), ByteBufUtil.getBytes(out));
+  }
+
   static @Nullable Object read(int type, ByteBuf buffer, int offset, int length) {
     if (type == ValueType.INTEGER && length == Long.BYTES) {
       return buffer.getLong(offset);

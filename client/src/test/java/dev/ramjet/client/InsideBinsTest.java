@@ -92,10 +92,15 @@ class InsideBinsTest {
 
   @BeforeEach
   void reset() {
-    for (Key each : List.of(key, twin)) {
-      client.operate(each, Operation.delete(), SKETCH.addAll(List.of(1, 2, 3, 4)));
-      client.put(each, START);
-    }
+    List<Operation> steps =
+        new ArrayList<>(List.of(Operation.delete(), SKETCH.addAll(List.of(1, 2, 3, 4))));
+    START.toRawMap().forEach((bin, value) -> steps.add(Operation.put(bin, value)));
+    client
+        .batch(
+            Stream.of(key, twin)
+                .map(each -> BatchEntry.operate(each, steps, WriteOptions.defaults()))
+                .toList())
+        .forEach(BatchResult::record);
   }
 
   private void same(TypedOperation<?> ours, com.aerospike.client.Operation theirs) {

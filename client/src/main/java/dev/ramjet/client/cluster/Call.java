@@ -12,6 +12,8 @@ public abstract class Call {
   /** What a call makes of a reply. */
   public enum Verdict {
     ACCEPTED,
+    /** It is a part, and the reply is malformed unless another follows. */
+    MORE_TO_COME,
     /** The node did not act on it, and may if it is asked again. */
     TRY_AGAIN,
     /** Nothing more on this connection can be trusted. */

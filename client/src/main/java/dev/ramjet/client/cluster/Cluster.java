@@ -2,6 +2,8 @@ package dev.ramjet.client.cluster;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.SortedSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -82,8 +84,13 @@ public final class Cluster {
     return router.routes().lacks(namespace);
   }
 
-  public String describeNamespaces() {
-    return router.describeNamespaces();
+  /** Together they have every partition. */
+  public List<Share> sharesOf(String namespace) {
+    return router.routes().sharesOf(namespace);
+  }
+
+  public SortedSet<String> namespaces() {
+    return router.routes().namespaces();
   }
 
   public String describeUnreachable(int partition) {
@@ -91,8 +98,8 @@ public final class Cluster {
   }
 
   /** Sends a request whose reply is long, on a connection of its own. */
-  public Feed openFeed(InetSocketAddress node, byte[] message) {
-    return Feed.open(threads.next(), node, settings.connectTimeout(), message);
+  public Feed openFeed(InetSocketAddress node, int bodyType, byte[] message) {
+    return Feed.open(threads.next(), node, settings.connectTimeout(), bodyType, message);
   }
 
   public int nodeCount() {

@@ -180,7 +180,8 @@ final class Connection extends ByteToMessageDecoder {
       return true; // It has timed out.
     }
     Call.Verdict verdict = call.onReply(in, body, length, Envelope.reason(in, frame));
-    if (verdict == Call.Verdict.MALFORMED) {
+    if (verdict == Call.Verdict.MALFORMED
+        || (verdict == Call.Verdict.MORE_TO_COME && !Envelope.hasMore(in, frame))) {
       return false;
     }
     if (verdict == Call.Verdict.TRY_AGAIN) {

@@ -43,9 +43,10 @@ public final class Feed implements AutoCloseable {
     node = Addresses.format(address);
   }
 
-  static Feed open(EventLoop loop, InetSocketAddress node, Duration timeout, byte[] message) {
+  static Feed open(
+      EventLoop loop, InetSocketAddress node, Duration timeout, int bodyType, byte[] message) {
     Feed feed = new Feed(node);
-    Request request = feed.new Request(message);
+    Request request = feed.new Request(bodyType, message);
     Dialer.dial(
         loop,
         node,
@@ -94,11 +95,18 @@ public final class Feed implements AutoCloseable {
   }
 
   private final class Request extends Call implements Connection.Owner {
+    private final int bodyType;
     private final byte[] message;
 
-    Request(byte[] message) {
+    Request(int bodyType, byte[] message) {
       super("", 0, System.nanoTime() + NO_DEADLINE_NANOS);
+      this.bodyType = bodyType;
       this.message = message;
+    }
+
+    @Override
+    protected int bodyType() {
+      return bodyType;
     }
 
     @Override

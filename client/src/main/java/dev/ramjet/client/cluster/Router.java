@@ -132,7 +132,7 @@ final class Router {
     }
   }
 
-  String describeNamespaces() {
+  private String describeNamespaces() {
     return "the cluster has " + String.join(", ", routes.namespaces());
   }
 

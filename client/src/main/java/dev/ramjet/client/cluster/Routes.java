@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +21,7 @@ final class Routes {
     final @Nullable Connection[] connections = new Connection[Partitions.COUNT];
     final @Nullable Connection[] nearby = new Connection[Partitions.COUNT];
     final int[] regimes = new int[Partitions.COUNT];
+    List<Share> shares = List.of();
 
     void add(Node node, NodeView.Claim claim) {
       claim.partitions().stream()
@@ -59,6 +60,7 @@ final class Routes {
             byNamespace.forEach((name, table) ->
                 Optional.ofNullable(node.view().claims().get(name))
                     .ifPresent(claim -> table.addNearby(node, claim))));
+    byNamespace.values().forEach(table -> table.shares = Share.of(table.owners));
     nodeCount = nodes.size();
     connectionCount = nodes.stream().mapToInt(node -> node.connections().size()).sum();
   }
@@ -79,12 +81,17 @@ final class Routes {
     return table == null ? null : table.owners[partition];
   }
 
+  List<Share> sharesOf(String namespace) {
+    Table table = byNamespace.get(namespace);
+    return table == null ? Share.OF_UNKNOWN_NODES : table.shares;
+  }
+
   /** With no node in reach, nothing is known to be missing. */
   boolean lacks(String namespace) {
     return connectionCount > 0 && !byNamespace.containsKey(namespace);
   }
 
-  Set<String> namespaces() {
+  SortedSet<String> namespaces() {
     return new TreeSet<>(byNamespace.keySet());
   }
 
