@@ -47,11 +47,15 @@ class YcsbCommandTest {
     Outcome run = inItsOwnProcess("run c -p operationcount=50 -target 1000 -P " + file);
     assertThat(run.output()).contains("[OVERALL], Throughput", "[VERIFY], Return=OK, 50");
     assertThat(run.status()).isZero();
+
+    Outcome scans = inItsOwnProcess("run e -threads 2 -p operationcount=20 -P " + file);
+    assertThat(scans.output()).contains("[SCAN], Return=OK");
+    assertThat(scans.status()).isZero();
   }
 
   @Test
   void exitsWithOneIfAnOperationIsNotOk() throws Exception {
-    Outcome run = inItsOwnProcess("run e -p table=other");
+    Outcome run = inItsOwnProcess("run e --client stock -p table=other");
 
     assertThat(run.output()).contains("[INSERT], Return=OK", "[SCAN], Return=NOT_IMPLEMENTED");
     assertThat(run.status()).isEqualTo(1);

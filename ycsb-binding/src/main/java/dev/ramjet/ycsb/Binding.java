@@ -1,11 +1,8 @@
 package dev.ramjet.ycsb;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.Vector;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.ByteIterator;
 import site.ycsb.DB;
@@ -14,7 +11,8 @@ import site.ycsb.Status;
 
 /**
  * What both bindings do alike. A table is a set, and a field is a bin of bytes. An insert creates
- * or replaces a record. An update needs a record, and keeps the fields that it does not name.
+ * or replaces a record, and stores its key, so that any load can later be scanned. An update needs
+ * a record, and keeps the fields that it does not name.
  *
  * @param <C> the client
  */
@@ -57,18 +55,6 @@ public abstract class Binding<C> extends DB {
   @Override
   public void cleanup() {
     clients.release(settings);
-  }
-
-  /** YCSB's scan is in key order, and records are kept by digest. */
-  @Override
-  @SuppressWarnings("NonApiType") // The signature is YCSB's.
-  public Status scan(
-      String table,
-      String startKey,
-      int count,
-      @Nullable Set<String> fields,
-      Vector<HashMap<String, ByteIterator>> result) {
-    return Status.NOT_IMPLEMENTED;
   }
 
   static Status copyFields(Map<String, Object> bins, Map<String, ByteIterator> result) {

@@ -2,15 +2,22 @@ package dev.ramjet.ycsb;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
+import site.ycsb.workloads.CoreWorkload;
 
 /**
  * The YCSB properties that start with {@code ramjet.}
  *
  * @param checksGeneration whether an update reads first, and writes only if nobody came between
+ * @param scannedTable the workload's table, if the workload has scans
  */
 public record BindingSettings(
-    List<String> hosts, String namespace, Duration timeout, boolean checksGeneration) {
+    List<String> hosts,
+    String namespace,
+    Duration timeout,
+    boolean checksGeneration,
+    Optional<String> scannedTable) {
   public static final String HOSTS = "ramjet.hosts";
 
   private static final String NAMESPACE = "ramjet.namespace";
@@ -39,6 +46,15 @@ public record BindingSettings(
         List.of(properties.getProperty(HOSTS, "127.0.0.1:3000").strip().split("\\s*,\\s*", -1)),
         properties.getProperty(NAMESPACE, "test").strip(),
         Duration.ofMillis(Long.parseLong(millis)),
-        Boolean.parseBoolean(checks));
+        Boolean.parseBoolean(checks),
+        scannedTableIn(properties));
+  }
+
+  private static Optional<String> scannedTableIn(Properties properties) {
+    String share = properties.getProperty(CoreWorkload.SCAN_PROPORTION_PROPERTY, "0");
+    return Optional.of(
+            properties.getProperty(
+                CoreWorkload.TABLENAME_PROPERTY, CoreWorkload.TABLENAME_PROPERTY_DEFAULT))
+        .filter(table -> Double.parseDouble(share) > 0);
   }
 }

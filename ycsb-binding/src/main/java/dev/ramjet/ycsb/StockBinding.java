@@ -11,8 +11,10 @@ import com.aerospike.client.policy.ClientPolicy;
 import com.aerospike.client.policy.GenerationPolicy;
 import com.aerospike.client.policy.RecordExistsAction;
 import com.aerospike.client.policy.WritePolicy;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.Vector;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteIterator;
 import site.ycsb.Status;
@@ -119,9 +121,22 @@ public final class StockBinding extends Binding<AerospikeClient> {
     }
   }
 
+  /** YCSB's scan is in key order, which the stock client cannot ask for. */
+  @Override
+  @SuppressWarnings("NonApiType") // The signature is YCSB's.
+  public Status scan(
+      String table,
+      String startKey,
+      int count,
+      @Nullable Set<String> fields,
+      Vector<HashMap<String, ByteIterator>> result) {
+    return Status.NOT_IMPLEMENTED;
+  }
+
   private WritePolicy policy(RecordExistsAction action) {
     var policy = new WritePolicy(client.getWritePolicyDefault());
     policy.recordExistsAction = action;
+    policy.sendKey = action == RecordExistsAction.REPLACE;
     return policy;
   }
 

@@ -151,9 +151,24 @@ class BindingTest {
 
   @Test
   @SuppressWarnings("JdkObsolete")
-  void scanIsNotImplemented() throws Exception {
-    assertThat(connect().scan(table, "k", 10, null, new Vector<>()))
-        .isEqualTo(Status.NOT_IMPLEMENTED);
+  void aScanOfAnyLoadIsInKeyOrderIfTheClientCan() throws Exception {
+    DB loader = connect();
+    List.of("d", "a", "c", "b")
+        .forEach(name -> loader.insert(table, name, fields("f", name, "g", "")));
+    properties.putAll(StandardWorkload.E.properties());
+    properties.setProperty("table", table);
+    var rows = new Vector<HashMap<String, ByteIterator>>();
+
+    Status status = connect().scan(table, "b", 2, Set.of("f"), rows);
+
+    if (binding == StockBinding.class) {
+      assertThat(status).isEqualTo(Status.NOT_IMPLEMENTED);
+    } else {
+      assertThat(status).isEqualTo(Status.OK);
+      assertThat(rows)
+          .map(StringByteIterator::getStringMap)
+          .containsExactly(Map.of("f", "b"), Map.of("f", "c"));
+    }
   }
 
   @Test
