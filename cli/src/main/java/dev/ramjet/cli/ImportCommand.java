@@ -6,6 +6,7 @@ import dev.ramjet.cli.importing.ClusterImport;
 import dev.ramjet.cli.importing.Comparison;
 import dev.ramjet.cli.importing.FileImport;
 import dev.ramjet.cli.importing.ImportSummary;
+import dev.ramjet.cli.importing.IndexImport;
 import dev.ramjet.cli.importing.Loader;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.NamespaceFigures;
@@ -46,7 +47,10 @@ import picocli.CommandLine.Parameters;
     })
 final class ImportCommand extends Tool {
   private record Outcome(
-      boolean complete, Loader.Tally records, Comparison.@Nullable Tally verification) {}
+      boolean complete,
+      Loader.Tally records,
+      Comparison.@Nullable Tally verification,
+      List<String> indexes) {}
 
   @Parameters(
       arity = "0..1",
@@ -118,7 +122,9 @@ final class ImportCommand extends Tool {
       if (json.isWanted()) {
         printJson(outcome);
       } else {
-        out().println(ImportSummary.of(outcome.records(), outcome.verification()));
+        out()
+            .println(
+                ImportSummary.of(outcome.records(), outcome.verification(), outcome.indexes()));
       }
       return outcome.complete() ? ExitStatus.OK : ExitStatus.FAILED;
     }
@@ -132,7 +138,7 @@ final class ImportCommand extends Tool {
     FileImport lines = new FileImport(hosts.plain(), loader, namespace, err());
     Loader.Tally tally =
         isStandardInput(path) ? lines.fromPipe("standard input", System.in) : lines.fromFile(path);
-    return new Outcome(tally.isComplete(), tally, null);
+    return new Outcome(tally.isComplete(), tally, null, List.of());
   }
 
   private Outcome copy(Source from, Loader loader) {
@@ -141,17 +147,17 @@ final class ImportCommand extends Tool {
         from.namespace != null
             ? from.namespace
             : namespace != null ? namespace : onlyNamespaceOf(cluster);
+    var original = new ClusterImport.Side(cluster, theirs);
+    var target =
+        new ClusterImport.Side(hosts.plain(), Objects.requireNonNullElse(namespace, theirs));
+    String set = Objects.requireNonNullElse(from.set, "");
     ClusterImport copy =
         new ClusterImport(
-            new ClusterImport.Side(cluster, theirs),
-            new ClusterImport.Side(hosts.plain(), Objects.requireNonNullElse(namespace, theirs)),
-            Objects.requireNonNullElse(from.set, ""),
-            PaceOption.scanOptions(from.recordsPerSecond),
-            loader,
-            err());
+            original, target, set, PaceOption.scanOptions(from.recordsPerSecond), loader, err());
     Loader.Tally copied = copy.copy();
     Comparison.Tally verified = copy.verify(from.prunes);
-    return new Outcome(verified.isExact(), copied, verified);
+    return new Outcome(
+        verified.isExact(), copied, verified, IndexImport.copy(original, target, set, err()));
   }
 
   private String onlyNamespaceOf(PlainClient cluster) {

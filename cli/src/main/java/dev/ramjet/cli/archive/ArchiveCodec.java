@@ -44,6 +44,7 @@ final class ArchiveCodec {
     writeList(out, manifest.namespaces(), space -> writeSpace(out, space));
     writeList(out, manifest.parts(), part -> writePart(out, part));
     writeList(out, manifest.passes(), pass -> writePass(out, pass));
+    writeList(out, manifest.indexes(), index -> writeText(out, index));
   }
 
   static Manifest readManifest(Bytes<?> in) {
@@ -54,7 +55,8 @@ final class ArchiveCodec {
         in.readLong(),
         readList(in, () -> new Space(readText(in), readText(in), in.readLong(), readMarks(in))),
         readList(in, () -> new Part(in.readInt(), readText(in), readPartitions(in), readFile(in))),
-        readList(in, () -> readPass(in)));
+        readList(in, () -> readPass(in)),
+        readList(in, () -> readText(in)));
   }
 
   static void write(Bytes<?> out, Journal journal) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *     of that cluster's history.
  * @param lostRecords how many were left out as damaged
  * @param passes those under way
+ * @param indexes their definitions, as the client saves them; none until it is finished
  */
 public record Manifest(
     long id,
@@ -33,9 +34,10 @@ public record Manifest(
     long lostRecords,
     List<Space> namespaces,
     List<Part> parts,
-    List<Pass> passes) {
+    List<Pass> passes,
+    List<String> indexes) {
   public static final Manifest EMPTY =
-      new Manifest(0, null, Set.of(), 0, List.of(), List.of(), List.of());
+      new Manifest(0, null, Set.of(), 0, List.of(), List.of(), List.of(), List.of());
 
   /**
    * A namespace.
@@ -60,6 +62,10 @@ public record Manifest(
       long recordCount,
       BlockFile deletes,
       BlockFile records) {}
+
+  public Manifest withIndexes(List<String> definitions) {
+    return new Manifest(id, takenAt, runs, lostRecords, namespaces, parts, passes, definitions);
+  }
 
   public boolean isFinished() {
     return takenAt != null;

@@ -11,7 +11,8 @@ public final class ImportSummary {
 
   private ImportSummary() {}
 
-  public static String of(Loader.Tally records, Comparison.@Nullable Tally verification) {
+  public static String of(
+      Loader.Tally records, Comparison.@Nullable Tally verification, List<String> indexes) {
     ImportSummary summary = new ImportSummary();
     summary.lines.add("Wrote " + Words.count(records.written(), "record") + ".");
     summary.add(records.alreadyThere(), "there already, and the same");
@@ -20,6 +21,11 @@ public final class ImportSummary {
     summary.add(records.refused(), "refused");
     if (verification != null) {
       summary.add(verification);
+    }
+    if (!indexes.isEmpty()) {
+      summary.lines.add(
+          Words.printable(
+              "Indexes, which ramjet index list shows being built: " + String.join(", ", indexes)));
     }
     return String.join("\n", summary.lines);
   }

@@ -1,6 +1,9 @@
 package dev.ramjet.cli.records;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.ramjet.cli.support.Words;
+import dev.ramjet.client.Bins;
 import dev.ramjet.client.OpaqueValue;
 import dev.ramjet.protocol.ValueType;
 import java.io.IOException;
@@ -34,6 +37,11 @@ public final class TypedText {
       throw new BadTextException("a key is a string, an integer or {\"$bytes\":…}");
     }
     return StoredValues.encode(key);
+  }
+
+  /** What is typed as a key, as a {@code Long}, a {@code String} or bytes. */
+  public static Object plainKey(String typed) {
+    return requireNonNull(Bins.of("key", key(typed)).get("key"));
   }
 
   static boolean isKey(Value value) {

@@ -51,6 +51,11 @@ public final class Progress implements AutoCloseable {
     return new Progress(task, totalBytes, " MiB", MIB, displayOn(err));
   }
 
+  /** Counts to a hundred. */
+  public static Progress ofPercent(PrintWriter err, String task) {
+    return new Progress(task, 100, "%", 1, displayOn(err));
+  }
+
   private static Display displayOn(PrintWriter err) {
     return new Display(err, Integer.getInteger(COLUMNS_PROPERTY, 0), System::nanoTime);
   }

@@ -175,6 +175,7 @@ final class Draft {
                     each.marks()))
             .toList(),
         parts.stream().sorted(Comparator.comparingInt(Part::stage)).toList(),
-        List.copyOf(passes.values()));
+        List.copyOf(passes.values()),
+        List.of());
   }
 }

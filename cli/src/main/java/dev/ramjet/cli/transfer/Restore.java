@@ -8,6 +8,7 @@ import dev.ramjet.cli.archive.Manifest;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
 import dev.ramjet.cli.support.Progress;
+import dev.ramjet.client.Indexes;
 import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.server.transfer.Batch;
@@ -55,6 +56,7 @@ public final class Restore {
   }
 
   private final Nodes nodes;
+  private final SavedIndexes indexes;
   private final Archive archive;
   private final Manifest manifest;
   private final List<String> namespaces;
@@ -70,8 +72,10 @@ public final class Restore {
   private long blocksToSkip;
   private boolean mayHaveLostWrites;
 
-  public Restore(Nodes nodes, Selection selection, Duration patience, PrintWriter err) {
+  public Restore(
+      Nodes nodes, Indexes indexes, Selection selection, Duration patience, PrintWriter err) {
     this.nodes = nodes;
+    this.indexes = new SavedIndexes(indexes, selection.manifest());
     this.patience = patience;
     this.err = err;
     archive = selection.archive();
@@ -84,6 +88,9 @@ public final class Restore {
   /** Returns how many records each namespace then holds. */
   public Map<String, Long> run(Mode mode) throws IOException {
     requireNamespaces();
+    if (mode != Mode.REPLACE) {
+      indexes.requireFreeNames();
+    }
     try {
       Optional<Journal> journal = findJournal();
       switch (mode) {
@@ -104,6 +111,7 @@ public final class Restore {
         deleteJournal();
         deleteEverything();
       }
+      indexes.create();
       loadStages();
       Map<String, Long> records = new LinkedHashMap<>();
       namespaces.forEach(name -> records.put(name, Census.take(nodes, name, patience).records()));

@@ -9,6 +9,7 @@ import dev.ramjet.cli.archive.Manifest;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
 import dev.ramjet.cli.support.Progress;
+import dev.ramjet.client.Index;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.NoSuchFileException;
@@ -99,7 +100,10 @@ public record Selection(Archive archive, int number, Manifest manifest) {
         whole.lostRecords(),
         whole.namespaces().stream().filter(space -> isWanted.test(space.name())).toList(),
         whole.parts().stream().filter(part -> isWanted.test(part.namespace())).toList(),
-        List.of());
+        List.of(),
+        whole.indexes().stream()
+            .filter(index -> isWanted.test(Index.restore(index).namespace()))
+            .toList());
   }
 
   private void check(PrintWriter err) throws IOException {

@@ -63,7 +63,8 @@ class ArchiveFormatTest {
                     cursor,
                     6,
                     BlockFile.empty(2, 3),
-                    BlockFile.empty(2, 4))));
+                    BlockFile.empty(2, 4))),
+            List.of("i"));
     Archive archive = new Archive(folder);
     archive.create(2);
 
@@ -83,7 +84,8 @@ class ArchiveFormatTest {
           0600000000000000
           02000000 03000000 0000000000000000 00000000
           02000000 04000000 0000000000000000 00000000
-        c932306f
+        01000000 01000000 69                             # indexes
+        fcc7e882
         """
             .formatted(MARKS_BYTES));
     assertThat(archive.manifest(2)).contains(manifest);
