@@ -153,6 +153,12 @@
         <artifactId>re2j</artifactId>
         <version>1.9</version>
       </dependency>
+      <!-- For its bcrypt alone. It needs nothing else of Spring. -->
+      <dependency>
+        <groupId>org.springframework.security</groupId>
+        <artifactId>spring-security-crypto</artifactId>
+        <version>7.2.1</version>
+      </dependency>
       <dependency>
         <groupId>commons-codec</groupId>
         <artifactId>commons-codec</artifactId>

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,15 @@ public final class ScanRequest {
 
   /** Copies a {@link Request.Kind#SCAN} that parsed. */
   public ScanRequest(Request request) {
+    this(request, 0);
+  }
+
+  /**
+   * The same, at no more than a pace.
+   *
+   * @param mostPerSecond in records; 0 for no limit
+   */
+  public ScanRequest(Request request, long mostPerSecond) {
     ByteBuf buffer = request.buffer();
     namespace = ByteBufUtil.getBytes(buffer, request.namespaceOffset(), request.namespaceLength());
     set = ByteBufUtil.getBytes(buffer, request.setOffset(), request.setLength());
@@ -80,7 +90,11 @@ public final class ScanRequest {
     long sentLimit = limit == null || isJob ? 0 : limit.readLong();
     maxRecords = sentLimit > 0 ? sentLimit : Long.MAX_VALUE;
     ByteBuf rate = request.fieldData(Field.RECORDS_PER_SECOND);
-    recordsPerSecond = rate == null ? 0 : rate.readUnsignedInt();
+    recordsPerSecond =
+        LongStream.of(mostPerSecond, rate == null ? 0 : rate.readUnsignedInt())
+            .filter(pace -> pace > 0)
+            .min()
+            .orElse(0);
     wantsNoBins = isJob || request.has(MessageFlags.NO_BIN_DATA);
     filter = ByteBufUtil.getBytes(buffer, request.filterOffset(), request.filterLength());
     ops = ByteBufUtil.getBytes(buffer, request.firstOp(), request.opsBytes());

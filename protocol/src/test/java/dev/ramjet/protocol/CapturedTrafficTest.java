@@ -165,7 +165,7 @@ class CapturedTrafficTest {
     assertThat(
             Hex.written(out -> {
               int frame = Frame.begin(out);
-              AdminReply.write(out, ResultCode.SECURITY_NOT_ENABLED);
+              AdminMessage.reply(ResultCode.SECURITY_NOT_ENABLED).write(out);
               Frame.finish(out, frame, Frame.TYPE_ADMIN);
             }))
         .isEqualTo(Captures.named("admin-login").reply().replace("33", "34"));

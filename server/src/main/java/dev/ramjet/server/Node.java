@@ -15,6 +15,7 @@ import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.IndexPlace;
 import dev.ramjet.server.config.NamespaceConfig;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.config.UsersConfig;
 import dev.ramjet.server.control.ControlPlane;
 import dev.ramjet.server.fabric.ChannelWire;
 import dev.ramjet.server.fabric.Fabric;
@@ -39,6 +40,8 @@ import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
 import dev.ramjet.server.shard.Transport;
 import dev.ramjet.server.tls.Tls;
+import dev.ramjet.server.users.FirstAdmin;
+import dev.ramjet.server.users.Guard;
 import dev.ramjet.storage.Environment;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -76,6 +79,7 @@ public final class Node implements AutoCloseable {
   private final Monitor monitor;
   private final HttpPort http;
   private final Tls tls;
+  private final Guard guard;
   private final CompletableFuture<Dismissal> dismissal = new CompletableFuture<>();
   private final Shards shards;
   private boolean closed;
@@ -84,6 +88,7 @@ public final class Node implements AutoCloseable {
   private @Nullable Channel clientSocket;
   private volatile @Nullable ClientPort clients;
   private volatile @Nullable Membership membership;
+  private volatile @Nullable FirstAdmin firstAdmin;
 
   /** What it is doing instead of serving; null while it serves. */
   private volatile @Nullable String activity = "starting";
@@ -93,8 +98,9 @@ public final class Node implements AutoCloseable {
     this.platform = platform;
     shards = new Shards(platform.transport(), config.threads());
     tls = new Tls(config.tls());
+    guard = new Guard(config, platform.wallClock(), platform.monotonicClock());
     monitor = new Monitor(config, () -> whyNotReady(false));
-    http = new HttpPort(new Pages(this::whyNotReady, monitor, config.trustedNetwork()), tls);
+    http = new HttpPort(new Pages(this::whyNotReady, monitor, guard, config.trustedNetwork()), tls);
   }
 
   /**
@@ -163,7 +169,7 @@ public final class Node implements AutoCloseable {
     InetSocketAddress address = config.jmx();
     if (address != null) {
       try {
-        jmx = new RemoteJmx(config, address, tls);
+        jmx = new RemoteJmx(config, address, tls, guard);
       } catch (IOException e) {
         throw cannotListen(address, "jmx", e);
       }
@@ -266,6 +272,11 @@ public final class Node implements AutoCloseable {
 
   private void serveClients(Namespace.Home home, Membership member) throws StartupException {
     membership = member;
+    guard.follow(member);
+    UsersConfig users = config.users();
+    if (users != null) {
+      firstAdmin = step("users", () -> FirstAdmin.start(users, member));
+    }
     Namespaces served = new Namespaces(List.copyOf(namespaces));
     RefusalLog refusals = new RefusalLog();
     Meters meters = new Meters(shards, served, platform.wallClock());
@@ -282,8 +293,10 @@ public final class Node implements AutoCloseable {
         new InfoCommands(config, member, served, shards, relays, jobs, port::figures, monitor);
     workbenches.addAll(
         Workbench.forEachShard(
-            new Services(shards, served, relays, info, refusals, meters, new ScanBudget(), jobs)));
-    monitor.watch(new Sources(shards, served, meters, member, home.fabric(), tls, port::figures));
+            new Services(
+                shards, served, relays, guard, info, refusals, meters, new ScanBudget(), jobs)));
+    monitor.watch(
+        new Sources(shards, served, meters, member, home.fabric(), tls, guard, port::figures));
     ServerBootstrap prepared = port.prepare(workbenches, tls);
     clients = port;
     System.gc(); // What start-up made would otherwise be copied in the first clients' time.
@@ -346,6 +359,7 @@ public final class Node implements AutoCloseable {
     return Optional.ofNullable(activity)
         .or(() -> new Namespaces(namespaces).failure())
         .or(() -> requireNonNull(membership).whyNotJoined())
+        .or(() -> Optional.ofNullable(firstAdmin).flatMap(FirstAdmin::whyNotDone))
         .or(() -> outlook().whyUnavailable())
         .or(() -> needsAllCopies ? outlook().whyNotReplicated() : Optional.empty());
   }
@@ -390,11 +404,12 @@ public final class Node implements AutoCloseable {
     if (clientSocket != null) {
       clientSocket.close().awaitUninterruptibly();
     }
-    CloseHelper.closeAll(jmx, monitor, membership);
+    CloseHelper.closeAll(jmx, firstAdmin, monitor, membership);
     namespaces.forEach(Namespace::stop);
     shards.close();
     http.close();
     tls.close();
+    guard.close();
     CloseHelper.closeAll(workbenches);
     CloseHelper.closeAll(namespaces);
     CloseHelper.closeAll(files);

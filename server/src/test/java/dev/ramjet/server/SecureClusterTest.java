@@ -6,16 +6,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.aerospike.client.AerospikeClient;
 import com.aerospike.client.Bin;
 import com.aerospike.client.Key;
+import com.aerospike.client.policy.AdminPolicy;
 import com.google.gson.Gson;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.cluster.stream.Wire;
+import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.fabric.Greeting;
 import dev.ramjet.server.testing.Authority;
 import dev.ramjet.server.testing.Authority.Issued;
 import dev.ramjet.server.testing.Authority.Use;
 import dev.ramjet.server.testing.Await;
+import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.NodeFixture;
+import dev.ramjet.server.testing.RawClient;
+import dev.ramjet.server.testing.Records;
+import dev.ramjet.server.testing.SignIn;
 import dev.ramjet.server.testing.TestCluster;
 import dev.ramjet.server.testing.TestNode;
 import java.io.IOException;
@@ -47,7 +53,7 @@ class SecureClusterTest {
       TestNode node = CLUSTER.node(number);
       node.trust(AUTHORITY);
       String tls = AUTHORITY.install(AUTHORITY.forNode(), files.resolve("n" + number));
-      node.start(CLUSTER.settings(number) + tls);
+      node.start(CLUSTER.settings(number) + tls + node.withUsers());
     }
     CLUSTER.node(2).reachedAlone();
     CLUSTER.awaitReplicated();
@@ -63,6 +69,35 @@ class SecureClusterTest {
       assertThat(CLUSTER.node(2).client().get(null, key).getString("v")).hasSize(i * 1000);
     }
     assertThat(CLUSTER.node(0).info("peers-tls-std")).contains("[n1,nodes.test,[127.0.0.1:");
+  }
+
+  @Test
+  void oneSessionServesEveryNodeAndRightsHoldForWhatIsPassedOn() throws IOException {
+    AdminPolicy patient = new AdminPolicy();
+    patient.timeout = (int) Await.DEADLINE.toMillis();
+    AerospikeClient admin = CLUSTER.node(0).client();
+    admin.createUser(patient, "reader", NodeFixture.PASSWORD, List.of("read"));
+    byte[] token =
+        SignIn.logIn(CLUSTER.node(1).connect(), "reader", SignIn.credential(NodeFixture.PASSWORD))
+            .bytes(AdminMessage.Part.TOKEN);
+    RawClient socket = CLUSTER.node(2).connect();
+    assertThat(SignIn.authenticate(socket, "reader", token)).isZero();
+    List<Key> keys = Records.keys("passed-on", 30);
+
+    for (Key key : keys) {
+      assertThat(socket.send(Frames.put(key, new Bin("v", 1))).read().code()).isEqualTo(81);
+    }
+    assertThat(socket.send(Frames.batchGet(keys)).readToLast())
+        .map(RawClient.Answer::code)
+        .containsOnly(2);
+    admin.revokeRoles(patient, "reader", List.of("read"));
+    Await.until(
+        "the node has the change",
+        () -> !CLUSTER.node(2).client().queryUser(patient, "reader").roles.contains("read"));
+    assertThat(socket.send(Frames.batchGet(keys)).readToLast())
+        .map(RawClient.Answer::code)
+        .containsOnly(81);
+    assertThat(CLUSTER.node(0).httpGet("/overview").text()).contains("\"n1\":{", "\"n2\":{");
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.ramjet.server.command.Dispatcher;
 import dev.ramjet.server.command.Workbench;
 import dev.ramjet.server.metrics.PacingCause;
 import dev.ramjet.server.shard.Fatal;
+import dev.ramjet.server.users.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -43,6 +44,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   /** No client sends more, so a longer claim is not a request that went wrong but garbage. */
   private static final long MOST_SKIPPED_BYTES = 128 << 20;
 
+  /** How many of its shard's rounds a client may take to sign in: about ten seconds. */
+  private static final int MOST_ROUNDS_UNKNOWN = 5;
+
   private static final String NOT_THE_PROTOCOL = "it sent bytes that are not Aerospike's protocol";
 
   private final Channel channel;
@@ -51,6 +55,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   private final InetSocketAddress remoteAddress;
   private final ShardConnections shard;
   private final Account account;
+  private final Session session;
   private final Inbox inbox;
   private final RequestInflater inflater;
   private final Outbox outbox;
@@ -72,6 +77,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   private boolean reading = true;
   private boolean awake;
   private boolean closed;
+  private int roundsUnknown;
 
   /** How much the client has sent or taken since {@link #isStalling} last looked. */
   private long progressBytes;
@@ -85,6 +91,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     remoteAddress =
         Objects.requireNonNullElse(
             (InetSocketAddress) channel.remoteAddress(), new InetSocketAddress(0));
+    session = new Session(shard.workbench().services().guard(), remoteAddress.getAddress(), isPeer);
     account = new Account(shard.budget());
     inbox = new Inbox(account);
     inflater = new RequestInflater(account);
@@ -288,6 +295,20 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     return stalling;
   }
 
+  void dropIfLapsed() {
+    if (session.hasLapsed(calls.isEmpty())) {
+      drop("its user's session has ended, or has lost a right that it was using");
+    }
+  }
+
+  /** Strangers must not use up the connections that users need. */
+  void dropIfLongUnknown() {
+    roundsUnknown = session.isAdmitted() ? 0 : roundsUnknown + 1;
+    if (roundsUnknown > MOST_ROUNDS_UNKNOWN) {
+      drop("it did not sign in");
+    }
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored")
   void drop(String reason) {
     if (home().services().refusals().isDue(reason)) {
@@ -322,6 +343,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   @Override
   public Workbench home() {
     return shard.workbench();
+  }
+
+  @Override
+  public Session session() {
+    return session;
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.ramjet.server.client;
 import dev.ramjet.server.command.BufferBudget;
 import dev.ramjet.server.command.Workbench;
 import dev.ramjet.server.shard.Shard;
+import dev.ramjet.server.users.Guard;
 import io.netty.channel.Channel;
 import java.util.ArrayDeque;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ final class ShardConnections implements Shard.Duty {
   private final ReplyDeflater deflater = new ReplyDeflater();
   private long usedAtLastWake;
   private int ticks;
+  private int usersRevision;
 
   ShardConnections(Workbench workbench, BufferBudget budget) {
     this.workbench = workbench;
@@ -96,6 +98,7 @@ final class ShardConnections implements Shard.Duty {
 
   @Override
   public void tick() {
+    checkSessions();
     if (++ticks % PATIENCE_TICKS == 0) {
       List<Connection> stalling = all.stream().filter(Connection::isStalling).toList();
       if (budget.isSpent()) {
@@ -104,5 +107,20 @@ final class ShardConnections implements Shard.Duty {
       }
     }
     wakeAwaiting();
+  }
+
+  private void checkSessions() {
+    Guard guard = workbench.services().guard();
+    int revision = guard.revision();
+    boolean isRound = ticks % PATIENCE_TICKS == 0;
+    if ((isRound || revision != usersRevision) && guard.isOn()) {
+      for (Connection connection : List.copyOf(all)) {
+        connection.dropIfLapsed();
+        if (isRound) {
+          connection.dropIfLongUnknown();
+        }
+      }
+    }
+    usersRevision = revision;
   }
 }

@@ -16,6 +16,7 @@ import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
 import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.namespace.Namespace;
+import dev.ramjet.server.users.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.net.InetSocketAddress;
@@ -207,6 +208,11 @@ final class BackgroundJob implements Caller, Replies {
   @Override
   public Workbench home() {
     return origin.home();
+  }
+
+  @Override
+  public Session session() {
+    return origin.session();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.ramjet.server.command;
 
+import dev.ramjet.server.users.Session;
 import java.net.InetSocketAddress;
 
 /** A client's connection, as its calls see it. */
@@ -7,6 +8,8 @@ public interface Caller {
   Workbench home();
 
   Account account();
+
+  Session session();
 
   InetSocketAddress localAddress();
 

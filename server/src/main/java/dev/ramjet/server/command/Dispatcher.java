@@ -1,8 +1,9 @@
 package dev.ramjet.server.command;
 
+import static dev.ramjet.storage.support.Invariant.invariant;
 import static java.util.Objects.requireNonNull;
 
-import dev.ramjet.protocol.AdminReply;
+import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.protocol.BatchCursor;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.Info;
@@ -12,6 +13,7 @@ import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.relay.Relays;
 import dev.ramjet.server.transfer.TransferCodec;
+import dev.ramjet.server.users.Session;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.function.Consumer;
@@ -51,6 +53,11 @@ public final class Dispatcher {
 
   /** The longest body of a frame that is worth receiving, or -1 if its type is not one of ours. */
   public int mostBodyBytes(int frameType) {
+    int mostBytes = mostBodyBytesOfUser(frameType);
+    return caller.session().isAdmitted() ? mostBytes : Math.min(mostBytes, MAX_OTHER_FRAME_BYTES);
+  }
+
+  private int mostBodyBytesOfUser(int frameType) {
     return switch (frameType) {
       case Relays.TYPE_SCAN_WINDOW, Relays.TYPE_TRUNCATION ->
           caller.isPeer() ? MAX_MESSAGE_BYTES : -1;
@@ -63,16 +70,18 @@ public final class Dispatcher {
 
   /** Starts a frame's request, copying what it needs. Returns how much work that was, in bytes. */
   public int onFrame(int type, ByteBuf buffer, int offset, int length) {
-    if (type == Frame.TYPE_MESSAGE) {
-      onMessage(buffer, offset, length);
-    } else if (type == Frame.TYPE_INFO) {
-      queue.accept(new InfoCall(caller, Info.commands(buffer, offset, length)));
-    } else if (type == TransferCodec.FRAME_TYPE) {
-      queue.accept(new TransferCall(caller, buffer.slice(offset, length)));
-    } else if (caller.isPeer()) {
-      queue.accept(new PeerCall(caller, type, buffer.slice(offset, length)));
-    } else {
-      onSkippedFrame(type);
+    caller.session().onNextRequest();
+    switch (type) {
+      case Frame.TYPE_MESSAGE -> onMessage(buffer, offset, length);
+      case Frame.TYPE_INFO ->
+          queue.accept(new InfoCall(caller, Info.commands(buffer, offset, length)));
+      case Frame.TYPE_ADMIN -> queue.accept(new AdminCall(caller, buffer.slice(offset, length)));
+      case TransferCodec.FRAME_TYPE ->
+          queue.accept(new TransferCall(caller, buffer.slice(offset, length)));
+      default -> {
+        invariant(caller.isPeer(), "a client's frame has a type that only nodes send");
+        queue.accept(new PeerCall(caller, type, buffer.slice(offset, length)));
+      }
     }
     return length;
   }
@@ -86,13 +95,14 @@ public final class Dispatcher {
   public void onSkippedFrame(int type) {
     ByteBuf body = Unpooled.buffer();
     switch (type) {
-      case Frame.TYPE_MESSAGE, Frame.TYPE_COMPRESSED_MESSAGE -> refuse(TOO_LONG);
+      case Frame.TYPE_MESSAGE, Frame.TYPE_COMPRESSED_MESSAGE ->
+          refuse(caller.session().isAdmitted() ? TOO_LONG : Session.NOT_SIGNED_IN);
       case TransferCodec.FRAME_TYPE -> {
         TransferCodec.write(body, Refusal.invalid("the request is over 16 MiB"));
         answer(type, body);
       }
       case Frame.TYPE_ADMIN -> {
-        AdminReply.write(body, ResultCode.SECURITY_NOT_ENABLED);
+        AdminMessage.reply(ResultCode.BAD_FIELD).write(body);
         answer(type, body);
       }
       default -> {
@@ -107,9 +117,16 @@ public final class Dispatcher {
   }
 
   private void onMessage(ByteBuf buffer, int offset, int length) {
+    if (!caller.session().isAdmitted()) {
+      refuse(Session.NOT_SIGNED_IN);
+      return;
+    }
     RecordCall call = home.takeCall();
     Refusal refusal = call.parse(caller, buffer, offset, length);
     Request request = call.request();
+    if (refusal == null && request.kind() != Request.Kind.BATCH) {
+      refusal = caller.session().admit(request);
+    }
     if (refusal == null && request.kind() != Request.Kind.RECORD) {
       refusal = home.evaluator().checkFilter(request);
     }
@@ -145,7 +162,8 @@ public final class Dispatcher {
   public int continueBatch() {
     if (rows.hasNext() && !caller.isClosed()) {
       RecordCall call = home.takeCall();
-      call.start(caller, rows.next(call.request()));
+      Refusal refusal = rows.next(call.request());
+      call.start(caller, refusal != null ? refusal : caller.session().admit(call.request()));
       queue.accept(call);
       return call.request().opsBytes();
     }

@@ -3,8 +3,10 @@ package dev.ramjet.server.command;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.Handshake;
 import dev.ramjet.protocol.Info;
+import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.info.InfoCommands;
+import dev.ramjet.server.info.InfoRights;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayDeque;
@@ -57,6 +59,13 @@ final class InfoCall implements Call {
       return CompletableFuture.completedFuture(
           Info.error(
               ResultCode.PARAMETER, "the reply is too long, so send fewer commands at once"));
+    }
+    Refusal refusal = InfoRights.check(command, caller.session());
+    if (refusal != null) {
+      if (refusal.code() != ResultCode.PARAMETER) {
+        caller.home().reject(refusal);
+      }
+      return CompletableFuture.completedFuture(Info.error(refusal.code(), refusal.reason()));
     }
     if (command.startsWith(Handshake.NAME)) {
       return CompletableFuture.completedFuture(shakeHands(command));

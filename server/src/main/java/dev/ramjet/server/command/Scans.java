@@ -24,7 +24,7 @@ final class Scans {
     if (namespace == null) {
       return Outcomes.NO_SUCH_NAMESPACE;
     }
-    ScanRequest request = new ScanRequest(parsed);
+    ScanRequest request = new ScanRequest(parsed, caller.session().paceOf(parsed));
     IndexRange range = request.range();
     KeyRange keys = request.keys();
     if ((range != null || keys != null)

@@ -6,6 +6,7 @@ import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.namespace.Namespaces;
 import dev.ramjet.server.relay.Relays;
 import dev.ramjet.server.shard.Shards;
+import dev.ramjet.server.users.Guard;
 import java.util.List;
 
 /** What all calls on a node share. */
@@ -13,6 +14,7 @@ public record Services(
     Shards shards,
     Namespaces namespaces,
     List<Relays> relays,
+    Guard guard,
     InfoCommands info,
     RefusalLog refusals,
     Meters meters,

@@ -2,6 +2,7 @@ package dev.ramjet.server.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.Privilege;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.namespace.Namespace;
@@ -12,6 +13,8 @@ import dev.ramjet.server.transfer.Layout;
 import dev.ramjet.server.transfer.Primacy;
 import dev.ramjet.server.transfer.TransferCodec;
 import dev.ramjet.server.transfer.TransferRequest;
+import dev.ramjet.server.users.Rights;
+import dev.ramjet.server.users.Session;
 import dev.ramjet.storage.access.Outcome;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
@@ -55,6 +58,10 @@ final class TransferCall implements Call {
     owner = home = caller.home();
     frame = ByteBufAllocator.DEFAULT.directBuffer(body.readableBytes()).writeBytes(body);
     charge(frame.capacity());
+    if (!caller.session().isAdmitted()) {
+      refuse(Session.NOT_SIGNED_IN);
+      return;
+    }
     TransferRequest request;
     try {
       request = TransferCodec.readRequest(frame);
@@ -80,7 +87,11 @@ final class TransferCall implements Call {
   private void route(TransferRequest.OfLane request) {
     Lane lane = request.lane();
     Namespace namespace = home.services().namespaces().named(lane.namespace()).orElse(null);
-    if (namespace == null) {
+    Refusal denial = caller.session().checkLasting(rights -> isAllowed(request, rights));
+    if (denial != null) {
+      home.reject(denial);
+      refuse(denial);
+    } else if (namespace == null) {
       refuse(Outcomes.NO_SUCH_NAMESPACE);
     } else if (lane.shard() >= home.services().shards().count()) {
       refuse(RESTARTED);
@@ -94,6 +105,19 @@ final class TransferCall implements Call {
         home.runOn(owner, start);
       }
     }
+  }
+
+  private static boolean isAllowed(TransferRequest.OfLane request, Rights rights) {
+    String namespace = request.lane().namespace();
+    boolean backsUp = rights.has(Privilege.Kind.READ, namespace, "");
+    boolean restores =
+        rights.has(Privilege.Kind.WRITE, namespace, "")
+            && rights.has(Privilege.Kind.TRUNCATE, namespace, "");
+    return switch (request) {
+      case TransferRequest.Survey _ -> backsUp || restores;
+      case TransferRequest.Export _ -> backsUp;
+      case TransferRequest.Import _ -> restores;
+    };
   }
 
   private void charge(int bytes) {

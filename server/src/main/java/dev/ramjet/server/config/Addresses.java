@@ -24,7 +24,7 @@ record Addresses(
   /** Stands in for an address that was refused: it clashes with nothing and exposes nothing. */
   private static final InetSocketAddress REFUSED = new InetSocketAddress(LOOPBACK, 0);
 
-  static Addresses read(Section node, boolean trustedNetwork, boolean clustered) {
+  static Addresses read(Section node, boolean mayBeReached, boolean clustered) {
     InetSocketAddress listen =
         node.has("listen")
             ? node.get("listen", Addresses::resolve).orElse(REFUSED)
@@ -38,13 +38,13 @@ record Addresses(
             node.get("jmx", Addresses::resolve).orElse(null),
             node.get("advertise", Addresses::dialable).orElse(null));
     addresses.checkClashes(node);
-    if (!trustedNetwork) {
+    if (!mayBeReached) {
       checkLoopback(node, "listen", listen);
       checkLoopback(node, "http", addresses.http);
       checkLoopback(node, "jmx", Objects.requireNonNullElse(addresses.jmx, REFUSED));
     }
     if (clustered) {
-      addresses.checkReachable(node, trustedNetwork);
+      addresses.checkReachable(node, mayBeReached);
     }
     return addresses;
   }
@@ -86,14 +86,13 @@ record Addresses(
     if (node.has(key) && !address.getAddress().isLoopbackAddress()) {
       node.reject(
           key,
-          "other machines could reach this address, and there is no authentication;"
-              + " set trusted-network = true in [node] to allow that, or use 127.0.0.1");
+          "other machines could reach this address; add both [tls] and [users], set trusted-network = true in [node], or use 127.0.0.1");
     }
   }
 
   /** Other nodes learn these addresses from this one, so each must name a host. */
-  private void checkReachable(Section node, boolean trustedNetwork) {
-    if (!trustedNetwork) {
+  private void checkReachable(Section node, boolean mayBeReached) {
+    if (!mayBeReached) {
       checkLoopback(node, "fabric", fabric);
       checkLoopback(node, "control", control);
     }

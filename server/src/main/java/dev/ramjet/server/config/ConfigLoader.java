@@ -45,7 +45,8 @@ public final class ConfigLoader {
           "a witness only votes, so it needs seeds under [cluster] and has no namespace");
     }
     boolean trustedNetwork = node.get("trusted-network", Values::bool).orElse(false);
-    Addresses addresses = Addresses.read(node, trustedNetwork, clustered);
+    boolean isGuarded = top.has("tls") && top.has("users");
+    Addresses addresses = Addresses.read(node, trustedNetwork || isGuarded, clustered);
     Path dataDir = node.get("data-dir", Values.pathFrom(folder)).orElse(folder.resolve("data"));
     return new NodeConfig(
         node.get("id", Values.name(MAX_ID_LENGTH)).orElse(null),
@@ -63,6 +64,10 @@ public final class ConfigLoader {
         cluster.get("name", Values.name(MAX_CLUSTER_NAME_LENGTH)).orElse("ramjet"),
         seeds,
         top.has("tls") ? TlsConfig.read(top.table("tls", TableKind.TLS), dataDir, clustered) : null,
+        top.has("users")
+            ? UsersConfig.read(
+                top.table("users", TableKind.USERS), dataDir, clustered && !top.has("tls"))
+            : null,
         witness
             ? List.of()
             : NamespaceReader.readAll(top, dataDir, machine.memoryBytes(), clustered));

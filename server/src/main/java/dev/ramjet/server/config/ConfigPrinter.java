@@ -18,6 +18,7 @@ public final class ConfigPrinter {
     var printer = new ConfigPrinter();
     printer.node(config);
     Optional.ofNullable(config.tls()).ifPresent(printer::tls);
+    Optional.ofNullable(config.users()).ifPresent(printer::users);
     config.namespaces().forEach(printer::namespace);
     return printer.toml.toString();
   }
@@ -50,6 +51,12 @@ public final class ConfigPrinter {
       text("ca", nodes.ca());
       text("name", nodes.name());
     }
+  }
+
+  private void users(UsersConfig users) {
+    line("\n[users]");
+    text("admin-password-file", users.adminPasswordFile());
+    line("reset-admin = " + users.resetsAdmin());
   }
 
   private void namespace(NamespaceConfig namespace) {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param threads the number of shards
  * @param seeds the voters' control addresses; none for a single node
  * @param tls null for none
+ * @param users null if the node does not ask for them
  * @param namespaces in the file's order; none for a witness
  */
 public record NodeConfig(
@@ -34,6 +35,7 @@ public record NodeConfig(
     String clusterName,
     List<HostPort> seeds,
     @Nullable TlsConfig tls,
+    @Nullable UsersConfig users,
     List<NamespaceConfig> namespaces) {
 
   public NodeConfig {

@@ -9,12 +9,13 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** The tables of a config file, and the keys that each may hold. */
 enum TableKind {
-  TOP("the top level", "node cluster tls namespace"),
+  TOP("the top level", "node cluster tls users namespace"),
   NODE(
       "[node]",
       "id listen fabric control http jmx advertise data-dir rack trusted-network threads witness"),
   CLUSTER("[cluster]", "name seeds"),
   TLS("[tls]", "certificate key ca name"),
+  USERS("[users]", "admin-password-file reset-admin"),
   NAMESPACE(
       "[namespace.NAME]",
       "replication-factor min-copies consistency index index-memory index-dir cache default-ttl compression"

@@ -31,6 +31,11 @@ record Answer(HttpResponseStatus status, String mediaType, String text) {
         .set("x-content-type-options", "nosniff")
         .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
         .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE);
+    if (status.equals(HttpResponseStatus.UNAUTHORIZED)) {
+      response
+          .headers()
+          .set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"Ramjet\", charset=\"UTF-8\"");
+    }
     return response;
   }
 }

@@ -15,6 +15,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -86,7 +87,7 @@ public final class HttpPort implements AutoCloseable {
       }
       asked = true;
       pages
-          .answer(request)
+          .answer(request, ((InetSocketAddress) context.channel().remoteAddress()).getAddress())
           .thenAccept(answer ->
               context.writeAndFlush(answer.toResponse()).addListener(ChannelFutureListener.CLOSE));
     }

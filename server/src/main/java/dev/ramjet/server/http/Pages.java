@@ -3,12 +3,16 @@ package dev.ramjet.server.http;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.ramjet.server.monitor.Monitor;
+import dev.ramjet.server.users.Guard;
+import dev.ramjet.server.users.Rights;
+import dev.ramjet.server.users.Session;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -24,6 +28,11 @@ public final class Pages {
           HttpResponseStatus.FORBIDDEN,
           "ask for this node by its IP address or as localhost, or set trusted-network = true");
 
+  private static final Answer NO_KEYS =
+      Answer.line(
+          HttpResponseStatus.FORBIDDEN,
+          "this shows keys, so it takes sys-admin, or read on every namespace");
+
   /** Says why the node is not ready. */
   public interface Readiness {
     Optional<String> whyNot(boolean needsAllCopies);
@@ -31,15 +40,17 @@ public final class Pages {
 
   private final Readiness readiness;
   private final Monitor monitor;
+  private final Guard guard;
   private final boolean trustedNetwork;
 
-  public Pages(Readiness readiness, Monitor monitor, boolean trustedNetwork) {
+  public Pages(Readiness readiness, Monitor monitor, Guard guard, boolean trustedNetwork) {
+    this.guard = guard;
     this.readiness = readiness;
     this.monitor = monitor;
     this.trustedNetwork = trustedNetwork;
   }
 
-  CompletableFuture<Answer> answer(HttpRequest request) {
+  CompletableFuture<Answer> answer(HttpRequest request, InetAddress from) {
     if (request.decoderResult().isFailure()) {
       return completedFuture(Answer.line(HttpResponseStatus.BAD_REQUEST, "this port speaks HTTP"));
     }
@@ -47,23 +58,33 @@ public final class Pages {
       return completedFuture(Answer.line(HttpResponseStatus.METHOD_NOT_ALLOWED, "use GET"));
     }
     QueryStringDecoder uri = new QueryStringDecoder(request.uri());
-    return switch (uri.rawPath()) {
-      case "/ready" -> completedFuture(ready(uri.rawQuery()));
+    if (uri.rawPath().equals("/ready")) {
+      return completedFuture(ready(uri.rawQuery(), from.isLoopbackAddress() || !guard.isOn()));
+    }
+    return BasicSignIn.then(guard, request, from, session -> page(uri.rawPath(), request, session));
+  }
+
+  private CompletableFuture<Answer> page(String path, HttpRequest request, Session session) {
+    return switch (path) {
       case "/metrics" -> as("text/plain; version=0.0.4", monitor.metrics());
-      case "/overview" -> withKeys(request, monitor::overview);
-      case "/hot-keys" -> withKeys(request, monitor::hotKeys);
-      case "/slow-requests" -> withKeys(request, monitor::slowRequests);
-      default -> completedFuture(DashboardFiles.at(uri.rawPath()).orElse(NO_SUCH_PATH));
+      case "/overview" -> withKeys(request, session, monitor::overview);
+      case "/hot-keys" -> withKeys(request, session, monitor::hotKeys);
+      case "/slow-requests" -> withKeys(request, session, monitor::slowRequests);
+      default -> completedFuture(DashboardFiles.at(path).orElse(NO_SUCH_PATH));
     };
   }
 
-  private Answer ready(String query) {
+  /** Load balancers cannot sign in, so anyone may ask, but a reason may name files and nodes. */
+  private Answer ready(String query, boolean explains) {
     if (!query.isEmpty() && !query.equals("replicated")) {
       return Answer.line(HttpResponseStatus.BAD_REQUEST, "expected /ready or /ready?replicated");
     }
     return readiness
         .whyNot(!query.isEmpty())
-        .map(reason -> Answer.line(HttpResponseStatus.SERVICE_UNAVAILABLE, reason))
+        .map(reason ->
+            Answer.line(
+                HttpResponseStatus.SERVICE_UNAVAILABLE,
+                explains ? reason : "not ready; ramjet status or its log says why"))
         .orElseGet(() -> Answer.line(HttpResponseStatus.OK, "ready"));
   }
 
@@ -72,10 +93,14 @@ public final class Pages {
    * browser on this machine, and that name is what gives it away.
    */
   private CompletableFuture<Answer> withKeys(
-      HttpRequest request, Supplier<CompletableFuture<String>> json) {
+      HttpRequest request, Session session, Supplier<CompletableFuture<String>> json) {
+    if (session.check(Rights::maySeeKeys) != null) {
+      return completedFuture(NO_KEYS);
+    }
     String host = request.headers().get(HttpHeaderNames.HOST, "localhost").replaceAll(":\\d+$", "");
     boolean allowed =
         trustedNetwork
+            || guard.isOn()
             || host.equalsIgnoreCase("localhost")
             || NetUtil.isValidIpV4Address(host)
             || NetUtil.isValidIpV6Address(host);

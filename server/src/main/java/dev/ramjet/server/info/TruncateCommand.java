@@ -29,11 +29,16 @@ record TruncateCommand(Namespaces namespaces, Shards shards, List<Relays> relays
   private static final Logger LOG = LoggerFactory.getLogger(TruncateCommand.class);
   private static final long NANOS_A_MILLI = 1_000_000;
 
-  /** Anything doubtful is refused: a misread argument would delete the wrong records. */
-  CompletableFuture<String> run(InfoCommand command, boolean wholeNamespace) {
+  /** None unless they are well formed. */
+  static Map<String, String> argumentsOf(InfoCommand command, boolean wholeNamespace) {
     Set<String> known =
         wholeNamespace ? Set.of("namespace", "lut") : Set.of("namespace", "set", "lut");
-    Map<String, String> arguments = command.arguments(known).orElse(Map.of());
+    return command.arguments(known).orElse(Map.of());
+  }
+
+  /** Anything doubtful is refused: a misread argument would delete the wrong records. */
+  CompletableFuture<String> run(InfoCommand command, boolean wholeNamespace) {
+    Map<String, String> arguments = argumentsOf(command, wholeNamespace);
     String set = arguments.getOrDefault("set", "");
     String lut = arguments.getOrDefault("lut", "0");
     if (!arguments.containsKey("namespace")

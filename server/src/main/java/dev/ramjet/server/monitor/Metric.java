@@ -22,6 +22,8 @@ enum Metric implements Labelled {
   CONNECTIONS("", "Open client connections."),
   CONNECTIONS_LIMIT("", "How many client connections may be open."),
   CONNECTIONS_REFUSED_TOTAL("", "Connections that were turned away at the limit."),
+  USERS("", "Users that may sign in."),
+  PASSWORD_CHECKS_TOTAL("result", "Passwords that were right, wrong, or slowed after wrong ones."),
   TLS_HANDSHAKES_TOTAL("result", "Handshakes with clients and nodes that were ok or failed."),
   TLS_CERTIFICATE_SECONDS("", "Until the node's certificate expires; infinite without TLS."),
   BUFFER_BYTES("", "Memory held by large requests and replies."),

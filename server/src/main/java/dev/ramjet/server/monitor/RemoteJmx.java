@@ -3,6 +3,7 @@ package dev.ramjet.server.monitor;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.NodeConfig;
 import dev.ramjet.server.tls.Tls;
+import dev.ramjet.server.users.Guard;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.InvocationTargetException;
@@ -19,6 +20,7 @@ import java.rmi.server.UnicastRemoteObject;
 import java.util.Map;
 import java.util.Set;
 import javax.management.MBeanServer;
+import javax.management.remote.JMXAuthenticator;
 import javax.management.remote.JMXServiceURL;
 import javax.management.remote.rmi.RMIConnectorServer;
 import javax.management.remote.rmi.RMIJRMPServerImpl;
@@ -27,8 +29,9 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves the JVM's MBeans on one port. Nobody logs in, and the JDK's own MBeans can write files and
- * load code, so callers may only read.
+ * Serves the JVM's MBeans on one port. The JDK's own MBeans can write files and load code, so
+ * callers may only read. They also show the JVM's threads and settings, so where there are users it
+ * takes sys-admin.
  */
 public final class RemoteJmx implements AutoCloseable {
   private static final Set<String> READS =
@@ -59,7 +62,8 @@ public final class RemoteJmx implements AutoCloseable {
   private final RMIConnectorServer connector;
   private final int port;
 
-  public RemoteJmx(NodeConfig config, InetSocketAddress address, Tls tls) throws IOException {
+  public RemoteJmx(NodeConfig config, InetSocketAddress address, Tls tls, Guard guard)
+      throws IOException {
     configureRmi(config, address);
     ServerSocket socket =
         new ServerSocket(address.getPort(), 0, address.getAddress()) {
@@ -71,17 +75,19 @@ public final class RemoteJmx implements AutoCloseable {
     port = socket.getLocalPort();
     RMIServerSocketFactory onePort = _ -> socket;
     RMIClientSocketFactory dialer = tls.isOn() ? new SslRMIClientSocketFactory() : null;
-    Map<String, String> filters =
+    Map<String, Object> settings =
         Map.of(
+            RMIConnectorServer.AUTHENTICATOR,
+            (JMXAuthenticator) credentials -> JmxUser.signIn(guard, credentials),
             RMIConnectorServer.SERIAL_FILTER_PATTERN,
             ARGUMENT_CLASSES,
             RMIConnectorServer.CREDENTIALS_FILTER_PATTERN,
             ARGUMENT_CLASSES);
     registry = LocateRegistry.createRegistry(port, dialer, onePort);
-    var exported = new RMIJRMPServerImpl(port, dialer, onePort, filters);
+    var exported = new RMIJRMPServerImpl(port, dialer, onePort, settings);
     connector =
         new RMIConnectorServer(
-            new JMXServiceURL("rmi", "localhost", port), filters, exported, readOnly());
+            new JMXServiceURL("rmi", "localhost", port), settings, exported, readOnly());
     connector.start();
     registry.rebind("jmxrmi", exported.toStub());
   }
@@ -105,6 +111,7 @@ public final class RemoteJmx implements AutoCloseable {
   }
 
   private static @Nullable Object read(Method method, Object[] arguments) throws Throwable {
+    JmxUser.checkCaller();
     if (!READS.contains(method.getName()) && method.getDeclaringClass() != Object.class) {
       throw new SecurityException("this port only reads; attach on the node's machine to do more");
     }

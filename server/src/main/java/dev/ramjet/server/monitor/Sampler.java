@@ -12,6 +12,7 @@ import dev.ramjet.server.metrics.ShardMeter;
 import dev.ramjet.server.metrics.Stage;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.tls.Tls;
+import dev.ramjet.server.users.Guard;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -82,7 +83,7 @@ final class Sampler {
     addCluster(sample);
     addConnections(sample);
     addProcess(sample);
-    addTls(sample);
+    addSecurity(sample);
     for (StorageSampler storage : namespaces) {
       Namespace namespace = storage.namespace();
       storage.addTo(sample, await(Totals.gather(namespace, sources.shards())));
@@ -123,7 +124,12 @@ final class Sampler {
     }
   }
 
-  private void addTls(Sample sample) {
+  private void addSecurity(Sample sample) {
+    Guard.Figures users = sources.guard().figures();
+    sample.put(Metric.USERS, users.users());
+    sample.put(Metric.PASSWORD_CHECKS_TOTAL, users.right(), "right");
+    sample.put(Metric.PASSWORD_CHECKS_TOTAL, users.wrong(), "wrong");
+    sample.put(Metric.PASSWORD_CHECKS_TOTAL, users.slowed(), "slowed");
     Tls.Figures tls = sources.tls().figures();
     sample.put(Metric.TLS_HANDSHAKES_TOTAL, tls.handshakes(), "ok");
     sample.put(Metric.TLS_HANDSHAKES_TOTAL, tls.failedHandshakes(), "failed");

@@ -6,6 +6,7 @@ import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.namespace.Namespaces;
 import dev.ramjet.server.shard.Shards;
 import dev.ramjet.server.tls.Tls;
+import dev.ramjet.server.users.Guard;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,6 +19,7 @@ public record Sources(
     Membership membership,
     Fabric fabric,
     Tls tls,
+    Guard guard,
     Supplier<ConnectionFigures> connections) {
 
   List<String> problems() {

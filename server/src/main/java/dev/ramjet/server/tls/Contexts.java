@@ -2,6 +2,7 @@ package dev.ramjet.server.tls;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.PemFile;
 import dev.ramjet.server.config.TlsConfig;
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.JdkSslContext;
@@ -59,7 +60,7 @@ final class Contexts {
     this.files = files;
     chain = files.certificate().certificates();
     checkUsable(now);
-    key = files.key().keyOf(chain.getFirst().getPublicKey());
+    key = PrivateKeys.read(files.key(), chain.getFirst().getPublicKey());
     bySide.put(Tls.Side.ACCEPTS_CLIENT, forServer().build());
     if (files.ca() != null) {
       NodeTrust trust = trust(files.ca(), requireNonNull(config.nodes()).name());
@@ -89,7 +90,7 @@ final class Contexts {
 
   private NodeTrust trust(PemFile ca, String name) throws IOException {
     try {
-      NodeTrust trust = new NodeTrust(ca.certificates(), name);
+      NodeTrust trust = new NodeTrust(ca.authorities(), name);
       trust.check(chain.toArray(X509Certificate[]::new));
       return trust;
     } catch (GeneralSecurityException e) {

@@ -1,6 +1,5 @@
 package dev.ramjet.server.tls;
 
-import java.io.IOException;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -27,16 +26,10 @@ final class NodeTrust extends X509ExtendedTrustManager {
   private final X509TrustManager authorities;
   private final String name;
 
-  NodeTrust(List<X509Certificate> trusted, String name)
-      throws GeneralSecurityException, IOException {
+  NodeTrust(KeyStore trusted, String name) throws GeneralSecurityException {
     this.name = name;
-    KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-    store.load(null, null);
-    for (X509Certificate authority : trusted) {
-      store.setCertificateEntry(Integer.toString(store.size()), authority);
-    }
     TrustManagerFactory factory = TrustManagerFactory.getInstance("PKIX");
-    factory.init(store);
+    factory.init(trusted);
     authorities = (X509TrustManager) factory.getTrustManagers()[0];
   }
 

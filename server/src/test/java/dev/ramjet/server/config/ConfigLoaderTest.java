@@ -2,6 +2,7 @@ package dev.ramjet.server.config;
 
 import static dev.ramjet.server.config.Sizes.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.ramjet.storage.compression.Compression;
@@ -46,6 +47,10 @@ class ConfigLoaderTest {
       key = "/etc/node.key"
       ca = "ca.pem"
       name = "db.example"
+
+      [users]
+      admin-password-file = "admin.password"
+      reset-admin = true
 
       [namespace.users]
       replication-factor = 1
@@ -97,6 +102,7 @@ class ConfigLoaderTest {
                 "ramjet",
                 List.of(),
                 null,
+                null,
                 List.of(test)));
   }
 
@@ -145,7 +151,23 @@ class ConfigLoaderTest {
                     data.resolve("node.pem"),
                     Path.of("/etc/node.key"),
                     new TlsConfig.Nodes(data.resolve("ca.pem"), "db.example")),
+                new UsersConfig(data.resolve("admin.password"), true),
                 List.of(users)));
+  }
+
+  @Test
+  void onlyTlsAndUsersTogetherStandInForATrustedNetwork() throws Exception {
+    String node = "node.listen = '0.0.0.0:3000'\n";
+    String tls = "tls = { certificate = 'c', key = 'k' }\n";
+    String users = "users.admin-password-file = 'p'\n";
+    String cluster = "cluster.seeds = ['127.0.0.1:3002']\n";
+
+    assertThat(load(node + tls + users).trustedNetwork()).isFalse();
+    assertThatThrownBy(() -> load(node + tls)).hasMessageContaining("both [tls] and [users]");
+    assertThatThrownBy(() -> load(node + users)).hasMessageContaining("both [tls] and [users]");
+    assertThatThrownBy(() -> load(cluster + users)).hasMessageContaining("pass for a node");
+    assertThatThrownBy(() -> load(cluster + tls)).hasMessageContainingAll("tls.ca", "tls.name");
+    assertThatThrownBy(() -> load("[users]")).hasMessageContaining("admin-password-file");
   }
 
   @Test

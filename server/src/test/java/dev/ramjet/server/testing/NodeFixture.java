@@ -20,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,6 +41,9 @@ public abstract class NodeFixture implements AutoCloseable {
   /** Small, so that a client that stops reading soon holds the node up. */
   private static final int RECEIVE_BUFFER_BYTES = 64 << 10;
 
+  /** That of the user admin, where there are users. */
+  public static final String PASSWORD = "s3cret of the admin";
+
   /** What the HTTP port answered. */
   public record HttpAnswer(int status, String text) {}
 
@@ -53,6 +57,7 @@ public abstract class NodeFixture implements AutoCloseable {
   protected boolean reachedAlone;
   private AerospikeClient client;
   private SSLContext tls;
+  private boolean hasUsers;
 
   protected NodeFixture() {
     try {
@@ -92,6 +97,21 @@ public abstract class NodeFixture implements AutoCloseable {
   /** Makes every way to talk to it use TLS, or with null go without. */
   public final void trust(Authority authority) {
     tls = authority == null ? null : authority.context();
+  }
+
+  /** Returns the table that asks for users, and makes its client and its HTTP requests admin's. */
+  public final String withUsers() {
+    hasUsers = true;
+    try {
+      Files.writeString(passwordFile(), PASSWORD + "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return "[users]\nadmin-password-file = '" + passwordFile() + "'\n";
+  }
+
+  public final Path passwordFile() {
+    return folder.resolve("admin.password");
   }
 
   /** The others are chosen at its next start. */
@@ -145,16 +165,20 @@ public abstract class NodeFixture implements AutoCloseable {
   /** A stock client for the current run. It never retries, so it hides no failure. */
   public final synchronized AerospikeClient client() {
     if (client == null) {
-      client = newClient();
+      client = newClient(hasUsers ? "admin" : null, PASSWORD);
     }
     return client;
   }
 
-  private AerospikeClient newClient() {
+  /** Another such client, which the caller closes. */
+  public final AerospikeClient newClient(String user, String password) {
     int timeoutMillis = (int) Await.DEADLINE.toMillis();
     ClientPolicy policy = new ClientPolicy();
     policy.timeout = timeoutMillis;
     policy.maxErrorRate = 0;
+    policy.user = user;
+    policy.password = password;
+    policy.loginTimeout = timeoutMillis;
     policy.forceSingleNode = reachedAlone;
     policy.infoPolicyDefault.timeout = timeoutMillis;
     for (Policy each :
@@ -230,12 +254,21 @@ public abstract class NodeFixture implements AutoCloseable {
 
   /** The status is 0 if nothing listens. */
   public final HttpAnswer httpGet(String path) {
+    return httpGet(path, hasUsers ? "admin:" + PASSWORD : null);
+  }
+
+  public final HttpAnswer httpGet(String path, String userAndPassword) {
     try {
       URI uri = URI.create((tls == null ? "http://" : "https://") + HOST + ":" + httpPort + path);
       var connection = (HttpURLConnection) uri.toURL().openConnection(Proxy.NO_PROXY);
       if (connection instanceof HttpsURLConnection secure) {
         secure.setSSLSocketFactory(tls.getSocketFactory());
         secure.setHostnameVerifier((_, _) -> true);
+      }
+      if (userAndPassword != null) {
+        connection.setRequestProperty(
+            "Authorization",
+            "Basic " + Base64.getEncoder().encodeToString(userAndPassword.getBytes(UTF_8)));
       }
       connection.setReadTimeout((int) Await.DEADLINE.toMillis());
       int status = connection.getResponseCode();

@@ -1,0 +1,175 @@
+package dev.ramjet.server.users;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.ramjet.cluster.map.Catalog;
+import dev.ramjet.protocol.Password;
+import dev.ramjet.protocol.ResultCode;
+import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.membership.Membership;
+import dev.ramjet.server.users.Passwords.Attempt;
+import dev.ramjet.server.users.Passwords.Verdict;
+import dev.ramjet.storage.support.LogLimit;
+import java.net.InetAddress;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.agrona.concurrent.EpochClock;
+import org.agrona.concurrent.NanoClock;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Knows a node's users, and signs them in. Any thread may use it, and no call blocks. */
+public final class Guard implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Guard.class);
+
+  /**
+   * The counts are of passwords, since the start.
+   *
+   * @param slowed turned away unchecked, after too many wrong ones
+   */
+  public record Figures(int users, long right, long wrong, long slowed) {}
+
+  private final boolean isConfigured;
+  private final EpochClock wallClock;
+  private final NanoClock monotonicClock;
+  private final FairQueue slowWork = new FairQueue();
+  private final Map<Verdict, Long> verdicts = new ConcurrentHashMap<>();
+  private volatile @Nullable Membership membership;
+  private volatile Directory latest = new Directory(Catalog.EMPTY);
+
+  // The thread of the slow work only
+  private final LogLimit logLimit = new LogLimit();
+  private @Nullable Passwords passwords;
+
+  public Guard(NodeConfig config, EpochClock wallClock, NanoClock monotonicClock) {
+    isConfigured = config.users() != null;
+    this.wallClock = wallClock;
+    this.monotonicClock = monotonicClock;
+  }
+
+  /** Until this is called, it knows no users. */
+  public void follow(Membership source) {
+    membership = source;
+  }
+
+  /** Users count wherever they exist, so that one node's config cannot open a cluster up. */
+  public boolean isOn() {
+    return isConfigured || directory().hasUsers();
+  }
+
+  /** Changes whenever somebody's rights may have. */
+  public int revision() {
+    return directory().catalog().revision();
+  }
+
+  Directory directory() {
+    Membership source = membership;
+    Directory known = latest;
+    return source == null || source.map().catalog().revision() == known.catalog().revision()
+        ? known
+        : refresh(source);
+  }
+
+  private synchronized Directory refresh(Membership source) {
+    Catalog catalog = source.map().catalog();
+    if (catalog.revision() != latest.catalog().revision()) {
+      latest = new Directory(catalog);
+    }
+    return latest;
+  }
+
+  /** For a password as it was typed. It fails as {@link DeniedException#refusalOf} explains. */
+  public CompletableFuture<Session> signIn(InetAddress from, String name, String password) {
+    return verify(new Attempt(from, name, password, true))
+        .thenApply(user -> {
+          Session session = new Session(this, from, false);
+          enter(session, name, user);
+          return session;
+        });
+  }
+
+  void enter(Session session, String name, User user) {
+    session.become(name, user.sessionKey());
+    if (!session.isAdmitted()) {
+      session.become("", "");
+      throw new DeniedException(
+          ResultCode.ADDRESS_NOT_ALLOWED, "the user's roles do not allow this address");
+    }
+  }
+
+  /** An unknown user gets the answer of a wrong password, and no sooner. */
+  CompletableFuture<User> verify(Attempt attempt) {
+    return slowWork.submit(
+        attempt.from(),
+        () -> {
+          Optional<User> user = knownUsers().user(attempt.user());
+          passwords = passwords == null ? new Passwords(monotonicClock) : passwords;
+          Verdict verdict = passwords.check(attempt, user);
+          verdicts.merge(verdict, 1L, Long::sum);
+          // A name that is nobody's may be a password in the wrong place.
+          if (verdict == Verdict.WRONG && logLimit.admitsLine()) {
+            LOG.warn(
+                "wrong password for {} from {}",
+                user.isPresent() ? "user " + attempt.user() : "an unknown user",
+                attempt.from().getHostAddress());
+          }
+          return switch (verdict) {
+            case RIGHT -> user.orElseThrow();
+            case WRONG ->
+                throw new DeniedException(
+                    ResultCode.BAD_CREDENTIAL, "the user or the password is wrong");
+            case SLOWED ->
+                throw new DeniedException(
+                    ResultCode.QUOTA_EXCEEDED, "too many wrong passwords; wait a few seconds");
+          };
+        });
+  }
+
+  Directory knownUsers() {
+    Directory directory = directory();
+    if (!directory.hasUsers()) {
+      throw new DeniedException(
+          ResultCode.PARTITION_UNAVAILABLE, "the node knows no users yet; its log says why");
+    }
+    return directory;
+  }
+
+  CompletableFuture<String> hash(InetAddress from, String credential) {
+    if (!Password.isCredential(credential)) {
+      throw new DeniedException(ResultCode.BAD_PASSWORD, "a new password is not a client's hash");
+    }
+    return slowWork.submit(from, () -> Passwords.hash(credential));
+  }
+
+  public Figures figures() {
+    return new Figures(
+        directory().userNames().size(),
+        verdicts.getOrDefault(Verdict.RIGHT, 0L),
+        verdicts.getOrDefault(Verdict.WRONG, 0L),
+        verdicts.getOrDefault(Verdict.SLOWED, 0L));
+  }
+
+  boolean isConfigured() {
+    return isConfigured;
+  }
+
+  Membership membership() {
+    return requireNonNull(membership);
+  }
+
+  EpochClock wallClock() {
+    return wallClock;
+  }
+
+  NanoClock monotonicClock() {
+    return monotonicClock;
+  }
+
+  @Override
+  public void close() {
+    slowWork.close();
+  }
+}
