@@ -76,6 +76,12 @@
                 <configuration>
                   <outputFile>${project.build.directory}/ramjet-binding.jar</outputFile>
                   <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <!-- The tests' node brings these, and the client uses none. -->
+                  <artifactSet>
+                    <excludes>
+                      <exclude>io.netty:netty-tcnative*</exclude>
+                    </excludes>
+                  </artifactSet>
                   <filters>
                     <filter>
                       <artifact>*:*</artifact>

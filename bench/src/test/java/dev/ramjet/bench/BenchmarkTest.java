@@ -14,6 +14,7 @@ import dev.ramjet.bench.workload.Distribution;
 import dev.ramjet.bench.workload.Load;
 import dev.ramjet.bench.workload.Mix;
 import dev.ramjet.bench.workload.Workload;
+import dev.ramjet.client.SecurityOptions;
 import dev.ramjet.server.testing.TestNode;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -182,7 +183,12 @@ class BenchmarkTest {
   }
 
   private Result run(Workload workload, ClientKind client, Settings settings) throws Exception {
-    var target = new Target(TestNode.HOST + ":" + NODE.clientAddress().getPort(), "test", set);
+    var target =
+        new Target(
+            TestNode.HOST + ":" + NODE.clientAddress().getPort(),
+            SecurityOptions.none(),
+            "test",
+            set);
     return new Benchmark(settings, (trial, stage, done, rate) -> progress.add(done))
         .run(new Trial(workload, client, target, Optional.empty()));
   }

@@ -76,7 +76,7 @@ final class BackupCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), folder + " is not a folder");
     }
     Backup.Options options = new Backup.Options(incremental, maxPause, patience.get(), acceptLoss);
-    try (Nodes nodes = new Nodes(hosts.all())) {
+    try (Nodes nodes = new Nodes(hosts.plain(), hosts.all())) {
       Backup.Result result =
           new Backup(
                   nodes,

@@ -154,7 +154,7 @@ final class BenchCommand implements Callable<Integer> {
     List<Pair> pairs = new ArrayList<>();
     for (ClientKind client : clients) {
       try {
-        client.connect(options.target(host), 1).close();
+        client.connect(options.target(host, hosts.security()), 1).close();
         pairs.add(new Pair(client, host, server));
       } catch (UnreachableException e) {
         err().println("the " + client + " client cannot use " + host + ": " + e.getMessage());
@@ -169,7 +169,7 @@ final class BenchCommand implements Callable<Integer> {
       var benchmark = new Benchmark(options.settings(), progress);
       for (WorkloadKind kind : workloads) {
         for (Pair pair : pairs) {
-          var target = options.target(pair.host());
+          var target = options.target(pair.host(), hosts.security());
           results.add(
               benchmark.run(
                   new Trial(options.workload(kind), pair.client(), target, pair.server())));

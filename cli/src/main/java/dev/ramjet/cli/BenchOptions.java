@@ -6,6 +6,7 @@ import dev.ramjet.bench.workload.Distribution;
 import dev.ramjet.bench.workload.Workload;
 import dev.ramjet.bench.workload.WorkloadKind;
 import dev.ramjet.client.Key;
+import dev.ramjet.client.SecurityOptions;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -133,8 +134,8 @@ final class BenchOptions {
     return new Settings((int) valueBytes, concurrency, callsPerSecond, warmUp, duration);
   }
 
-  Target target(String host) {
-    return new Target(host, namespace, set);
+  Target target(String host, SecurityOptions security) {
+    return new Target(host, security, namespace, set);
   }
 
   Workload workload(WorkloadKind kind) {

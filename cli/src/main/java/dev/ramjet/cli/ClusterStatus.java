@@ -1,6 +1,7 @@
 package dev.ramjet.cli;
 
 import com.google.gson.Gson;
+import dev.ramjet.client.PlainClient;
 import dev.ramjet.cluster.map.Member;
 import dev.ramjet.server.info.NodeStatus;
 import dev.ramjet.server.info.NodeStatus.OfMember;
@@ -36,11 +37,11 @@ record ClusterStatus(
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
   /** The view of the first of these nodes that answers. */
-  static NodeStatus askAny(List<String> addresses) throws IOException {
+  static NodeStatus askAny(PlainClient client, List<String> addresses) throws IOException {
     List<String> failures = new ArrayList<>();
     for (String address : addresses) {
       try {
-        return ask(address);
+        return ask(client, address);
       } catch (IOException e) {
         failures.add(String.valueOf(e.getMessage()));
       }
@@ -48,8 +49,8 @@ record ClusterStatus(
     throw new IOException(String.join("; ", failures) + "; name a running node with --host");
   }
 
-  private static NodeStatus ask(String address) throws IOException {
-    String answer = InfoSocket.ask(address, NodeStatus.COMMAND, TIMEOUT);
+  private static NodeStatus ask(PlainClient client, String address) throws IOException {
+    String answer = InfoSocket.ask(client, address, NodeStatus.COMMAND, TIMEOUT);
     if (!answer.startsWith("{")) {
       throw new IOException(address + " is not a Ramjet node");
     }
@@ -57,14 +58,14 @@ record ClusterStatus(
   }
 
   /** Asks every running member, at the address that clients are given. */
-  static ClusterStatus gather(List<String> addresses) throws IOException {
-    NodeStatus first = askAny(addresses);
+  static ClusterStatus gather(PlainClient client, List<String> addresses) throws IOException {
+    NodeStatus first = askAny(client, addresses);
     Map<String, NodeStatus> views = new ConcurrentSkipListMap<>(Map.of(first.node(), first));
     SortedSet<String> problems = new ConcurrentSkipListSet<>();
     try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (OfMember member : first.members()) {
         if (member.health().isRunning() && first.members().size() > 1) {
-          threads.execute(() -> askMember(member, views, problems));
+          threads.execute(() -> askMember(client, member, views, problems));
         }
       }
     }
@@ -90,9 +91,9 @@ record ClusterStatus(
   }
 
   private static void askMember(
-      OfMember member, Map<String, NodeStatus> views, Set<String> problems) {
+      PlainClient client, OfMember member, Map<String, NodeStatus> views, Set<String> problems) {
     try {
-      NodeStatus view = ask(member.address());
+      NodeStatus view = ask(client, member.address());
       if (!view.node().equals(member.id())) {
         throw new IOException(member.address() + " is node " + view.node());
       }

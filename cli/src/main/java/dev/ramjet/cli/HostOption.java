@@ -4,8 +4,11 @@ import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.client.ClientOptions;
 import dev.ramjet.client.PlainClient;
 import dev.ramjet.client.RamjetClient;
+import dev.ramjet.client.SecurityOptions;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -23,17 +26,33 @@ final class HostOption {
       description = "A node to connect to. Default: ${DEFAULT-VALUE}.")
   private List<String> hosts = List.of();
 
+  @Mixin final SecurityOption signIn = new SecurityOption();
+
+  private @Nullable SecurityOptions security;
+
   /** At least one, in the order given. */
   List<String> all() {
     return hosts;
   }
 
   RamjetClient connect() {
-    return RamjetClient.connect(hosts.toArray(String[]::new));
+    return RamjetClient.connect(options());
   }
 
   PlainClient plain() {
-    return PlainClient.of(hosts.toArray(String[]::new));
+    return PlainClient.of(options());
+  }
+
+  private ClientOptions options() {
+    return ClientOptions.seeds(hosts.toArray(String[]::new)).withSecurity(security());
+  }
+
+  /** The first call may ask for a password. */
+  synchronized SecurityOptions security() {
+    if (security == null) {
+      security = SecurityOption.resolve(signIn.settings(), "RAMJET_PASSWORD", "--password-file");
+    }
+    return security;
   }
 
   static final class Address implements ITypeConverter<String> {

@@ -11,8 +11,10 @@ import dev.ramjet.cli.importing.Loader;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.NamespaceFigures;
 import dev.ramjet.cli.support.Words;
+import dev.ramjet.client.ClientOptions;
 import dev.ramjet.client.PlainClient;
 import dev.ramjet.client.RamjetClient;
+import dev.ramjet.client.SecuritySettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,6 +92,24 @@ final class ImportCommand extends Tool {
         description = "Default: the same as --namespace.")
     @Nullable String namespace;
 
+    @Option(
+        names = "--from-user",
+        paramLabel = "NAME",
+        description = "Sign in there, with the password in RAMJET_FROM_PASSWORD or as typed.")
+    @Nullable String user;
+
+    @Option(names = "--from-password-file", paramLabel = "FILE", description = "Or with this one.")
+    @Nullable Path passwordFile;
+
+    @Option(names = "--from-tls-ca", paramLabel = "FILE", description = "As --tls-ca, for there.")
+    @Nullable Path authorities;
+
+    @Option(
+        names = "--from-tls-name",
+        paramLabel = "NAME",
+        description = "As --tls-name, for there.")
+    @Nullable String tlsName;
+
     @Option(names = "--set", paramLabel = "NAME", description = "Default: every set.")
     @Nullable String set;
 
@@ -142,7 +162,15 @@ final class ImportCommand extends Tool {
   }
 
   private Outcome copy(Source from, Loader loader) {
-    PlainClient cluster = PlainClient.of(from.seeds.toArray(String[]::new));
+    PlainClient cluster =
+        PlainClient.of(
+            ClientOptions.seeds(from.seeds.toArray(String[]::new))
+                .withSecurity(
+                    SecurityOption.resolve(
+                        new SecuritySettings(
+                            from.user, from.passwordFile, from.authorities, from.tlsName),
+                        "RAMJET_FROM_PASSWORD",
+                        "--from-password-file")));
     String theirs =
         from.namespace != null
             ? from.namespace

@@ -4,7 +4,6 @@ import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.NamespaceFigures;
 import dev.ramjet.cli.support.TextTable;
 import dev.ramjet.cli.support.Words;
-import dev.ramjet.client.PlainClient;
 import dev.ramjet.client.RamjetException;
 import java.time.Duration;
 import java.util.Collection;
@@ -80,7 +79,7 @@ final class InfoCommand extends Tool {
 
   private int ask(String node, String command, boolean isOneOfMany) {
     try {
-      String text = typed("COMMAND", () -> PlainClient.info(node, command, TIMEOUT));
+      String text = typed("COMMAND", () -> hosts.plain().info(node, command, TIMEOUT));
       print(
           new Answer(
               node,

@@ -13,9 +13,10 @@ final class InfoSocket {
 
   private InfoSocket() {}
 
-  static String ask(String address, String command, Duration timeout) throws IOException {
+  static String ask(PlainClient client, String address, String command, Duration timeout)
+      throws IOException {
     try {
-      return PlainClient.info(address, command, timeout);
+      return client.info(address, command, timeout);
     } catch (RamjetException | IllegalArgumentException e) {
       throw new IOException(e.getMessage(), e);
     }

@@ -87,7 +87,7 @@ final class NodeCommand implements Callable<Integer> {
               : "revive takes no id; name lost nodes with --accept-loss");
     }
     try {
-      NodeStatus before = ClusterStatus.askAny(hosts.all());
+      NodeStatus before = ClusterStatus.askAny(hosts.plain(), hosts.all());
       // The node that was asked may be the one that leaves.
       List<String> addresses =
           Stream.concat(hosts.all().stream(), before.members().stream().map(OfMember::address))
@@ -109,7 +109,10 @@ final class NodeCommand implements Callable<Integer> {
     for (int i = 0; ; i++) {
       try {
         return InfoSocket.ask(
-            addresses.get(i), OrderCommand.of(new Order(kind, id, acceptedLosses)), ANSWER_TIMEOUT);
+            hosts.plain(),
+            addresses.get(i),
+            OrderCommand.of(new Order(kind, id, acceptedLosses)),
+            ANSWER_TIMEOUT);
       } catch (IOException e) {
         if (i == addresses.size() - 1) {
           throw e;
@@ -121,7 +124,7 @@ final class NodeCommand implements Callable<Integer> {
   private void follow(List<String> addresses) throws IOException, InterruptedException {
     String shown = "";
     while (true) {
-      Optional<String> left = whatIsLeft(ClusterStatus.askAny(addresses));
+      Optional<String> left = whatIsLeft(ClusterStatus.askAny(hosts.plain(), addresses));
       if (left.isEmpty()) {
         return;
       }

@@ -65,6 +65,8 @@ public final class Ramjet {
           ClusterCommand.class,
           StatusCommand.class,
           NodeCommand.class,
+          UserCommand.class,
+          RoleCommand.class,
           InfoCommand.class,
           GetCommand.class,
           PutCommand.class,

@@ -102,7 +102,7 @@ final class RestoreCommand implements Callable<Integer> {
   private Map<String, Long> restore(Selection selection, PrintWriter err) throws IOException {
     Restore.Mode mode =
         way.replace ? Restore.Mode.REPLACE : way.resume ? Restore.Mode.RESUME : Restore.Mode.REFUSE;
-    try (Nodes nodes = new Nodes(hosts.all())) {
+    try (Nodes nodes = new Nodes(hosts.plain(), hosts.all())) {
       return new Restore(nodes, hosts.plain().indexes(), selection, patience.get(), err).run(mode);
     }
   }

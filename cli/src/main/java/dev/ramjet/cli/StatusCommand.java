@@ -33,7 +33,7 @@ final class StatusCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try {
-      ClusterStatus status = ClusterStatus.gather(hosts.all());
+      ClusterStatus status = ClusterStatus.gather(hosts.plain(), hosts.all());
       PrintWriter out = spec.commandLine().getOut();
       out.println(json.isWanted() ? new Gson().toJson(status) : describe(status));
       return status.problems().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;

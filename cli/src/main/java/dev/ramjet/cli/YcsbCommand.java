@@ -1,5 +1,6 @@
 package dev.ramjet.cli;
 
+import dev.ramjet.client.SecuritySettings;
 import dev.ramjet.ycsb.BindingSettings;
 import dev.ramjet.ycsb.RamjetBinding;
 import dev.ramjet.ycsb.StandardWorkload;
@@ -13,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -148,6 +150,17 @@ final class YcsbCommand implements Callable<Integer> {
         || spec.commandLine().getParseResult().hasMatchedOption("--host")) {
       properties.setProperty(BindingSettings.HOSTS, String.join(",", hosts.all()));
     }
+    SecuritySettings security = hosts.signIn.settings();
+    BiConsumer<String, @Nullable Object> pass =
+        (name, value) -> {
+          if (value != null) {
+            properties.putIfAbsent(name, value.toString());
+          }
+        };
+    pass.accept(BindingSettings.USER, security.user());
+    pass.accept(BindingSettings.PASSWORD_FILE, security.passwordFile());
+    pass.accept(BindingSettings.TLS_CA, security.tlsAuthorities());
+    pass.accept(BindingSettings.TLS_NAME, security.tlsName());
     if (threads != null) {
       properties.setProperty(Client.THREAD_COUNT_PROPERTY, positive("-threads", threads));
     }

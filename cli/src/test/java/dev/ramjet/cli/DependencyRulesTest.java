@@ -136,13 +136,20 @@ class DependencyRulesTest {
   }
 
   @Test
-  void clientUsesOnlyTheJdkNettyAndTheProtocol() {
+  void clientUsesOnlyTheJdkNettyBcryptAndTheProtocol() {
     classes()
         .that()
         .resideInAPackage(CLIENT)
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(CLIENT, PROTOCOL, "java..", "org.jspecify..", "io.netty..")
+        .resideInAnyPackage(
+            CLIENT,
+            PROTOCOL,
+            "java..",
+            "javax.net..",
+            "org.springframework.security.crypto.bcrypt",
+            "org.jspecify..",
+            "io.netty..")
         .check(RAMJET);
   }
 
@@ -157,7 +164,7 @@ class DependencyRulesTest {
 
     assertThat(shown.map(JavaClass::getPackageName).distinct())
         .contains(CLIENT_API)
-        .allMatch(name -> name.equals(CLIENT_API) || name.startsWith("java."));
+        .allMatch(name -> name.equals(CLIENT_API) || name.matches("javax?\\..*"));
   }
 
   private static boolean isPublic(HasModifiers element) {

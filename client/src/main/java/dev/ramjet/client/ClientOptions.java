@@ -30,6 +30,7 @@ public final class ClientOptions {
             Math.max(1, Runtime.getRuntime().availableProcessors() / CORES_AN_IO_THREAD));
     HostResolver resolver = HostResolver.system();
     OptionalInt rack = OptionalInt.empty();
+    SecurityOptions security = SecurityOptions.none();
     @Nullable String clusterName;
     @Nullable CallObserver observer;
 
@@ -101,6 +102,11 @@ public final class ClientOptions {
         values, draft -> draft.ioThreads = Checks.positive("ioThreads", threads));
   }
 
+  /** TLS, and the user to sign in as. The default is neither. */
+  public ClientOptions withSecurity(SecurityOptions security) {
+    return new ClientOptions(values, draft -> draft.security = requireNonNull(security));
+  }
+
   /** Refuses any node whose cluster has another name. */
   public ClientOptions withClusterName(String name) {
     return new ClientOptions(values, draft -> draft.clusterName = requireNonNull(name));
@@ -137,6 +143,7 @@ public final class ClientOptions {
     return new Settings(
         values.seeds,
         values.resolver::resolve,
+        values.security.security(),
         values.clusterName,
         values.rack,
         values.connectTimeout,

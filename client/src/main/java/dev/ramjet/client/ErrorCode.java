@@ -43,6 +43,12 @@ public enum ErrorCode {
   RECORD_TOO_BIG(ResultCode.RECORD_TOO_BIG),
   /** The call contradicts itself, or breaks a limit. */
   INVALID_REQUEST(ResultCode.PARAMETER),
+  /** The user's session has ended, or the client has no user. */
+  NOT_SIGNED_IN(ResultCode.NOT_AUTHENTICATED),
+  /** No role of the user allows the call. */
+  NOT_PERMITTED(ResultCode.NOT_PERMITTED),
+  /** The user has had as many operations this second as its roles allow. */
+  QUOTA_EXCEEDED(ResultCode.QUOTA_EXCEEDED),
   /** The node cannot do what the call asks. */
   UNSUPPORTED(ResultCode.UNSUPPORTED_FEATURE),
   /** The cluster has no such namespace. */

@@ -1,7 +1,11 @@
 package dev.ramjet.client;
 
+import dev.ramjet.client.cluster.Security;
+import dev.ramjet.client.cluster.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.SortedMap;
@@ -16,29 +20,52 @@ import java.util.stream.Stream;
  */
 public final class PlainClient {
   private final List<InetSocketAddress> seeds;
+  private final Security security;
 
-  private PlainClient(List<InetSocketAddress> seeds) {
-    this.seeds = seeds;
+  private PlainClient(Settings settings) {
+    seeds = settings.seeds();
+    security = settings.security();
   }
 
   /**
    * A client of the cluster that any of these nodes belongs to. See {@link ClientOptions#seeds}.
    */
   public static PlainClient of(String... seeds) {
-    return new PlainClient(ClientOptions.seeds(seeds).settings().seeds());
+    return of(ClientOptions.seeds(seeds));
+  }
+
+  /** The same with the seeds and the security of some options. It ignores the rest. */
+  public static PlainClient of(ClientOptions options) {
+    return new PlainClient(options.settings());
+  }
+
+  /**
+   * A connection to one node that is signed in, for a tool's own frames. It has a {@link
+   * Socket#getChannel channel}, which carries the same bytes unless there is TLS.
+   */
+  public Socket openSocket(String address) throws IOException {
+    PlainSocket socket = new PlainSocket(security, SocketChannel.open().socket());
+    try {
+      socket.connect(of(address).seeds.get(0));
+      return socket.socket();
+    } catch (IOException | RuntimeException e) {
+      socket.close();
+      throw e;
+    }
   }
 
   /**
    * One node's answer to an info command, such as {@code statistics}. The node need not be ready.
    * An answer that starts with {@code ERROR:} is returned like any other.
    */
-  public static String info(String address, String command, Duration timeout) {
+  public String info(String address, String command, Duration timeout) {
     if (command.isEmpty() || command.chars().anyMatch(Character::isISOControl)) {
       throw new IllegalArgumentException(
           "an info command is one line of text, unlike " + Checks.quote(command));
     }
     try {
-      return PlainSocket.info(of(address).seeds.get(0), List.of(command), Checks.timeout(timeout))
+      return PlainSocket.info(
+              security, of(address).seeds.get(0), List.of(command), Checks.timeout(timeout))
           .getOrDefault(command, "");
     } catch (IOException e) {
       throw new RamjetException(
@@ -68,7 +95,7 @@ public final class PlainClient {
   }
 
   private PlainMap map() {
-    PlainMap map = new PlainMap(seeds);
+    PlainMap map = new PlainMap(seeds, security);
     if (map.addressesById().isEmpty()) {
       throw RamjetException.noSeed(map.problems());
     }

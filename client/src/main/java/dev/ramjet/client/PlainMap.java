@@ -1,6 +1,7 @@
 package dev.ramjet.client;
 
 import dev.ramjet.client.cluster.Addresses;
+import dev.ramjet.client.cluster.Security;
 import dev.ramjet.protocol.NodeView;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -14,19 +15,21 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster's nodes and partitions at one moment, gathered as stock clients do. Immutable. */
 final class PlainMap {
+  private static final String CLEAR_PEERS = "peers-clear-std";
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private final SortedMap<String, InetSocketAddress> addressesById = new TreeMap<>();
   private final Map<InetSocketAddress, NodeView> views = new HashMap<>();
+  private final Security security;
   private final List<String> problems = new ArrayList<>();
 
   /** Asks the first of these nodes that answers, and each peer that it names. */
-  PlainMap(List<InetSocketAddress> seeds) {
+  PlainMap(List<InetSocketAddress> seeds, Security security) {
+    this.security = security;
     NodeView first = askAny(seeds, null);
     if (first != null) {
       first.peers().forEach(this::addPeer);
@@ -58,18 +61,20 @@ final class PlainMap {
     return null;
   }
 
-  private static NodeView ask(InetSocketAddress address) throws IOException {
-    Map<String, String> answers = PlainSocket.info(address, NodeView.COMMANDS, TIMEOUT);
-    boolean wantsLogin =
-        answers.entrySet().stream()
-            .flatMap(answer -> Stream.of(answer.getKey(), answer.getValue()))
-            .anyMatch(text -> text.startsWith("ERROR:80:"));
-    if (wantsLogin) {
-      throw new IOException("it wants a login, which this client cannot give");
-    }
+  private NodeView ask(InetSocketAddress address) throws IOException {
+    // Aerospike has other ports for TLS.
+    String peers = security.usesTls() ? "peers-tls-std" : CLEAR_PEERS;
+    List<String> commands =
+        NodeView.COMMANDS.stream().map(each -> each.equals(CLEAR_PEERS) ? peers : each).toList();
+    Map<String, String> answers = PlainSocket.info(security, address, commands, TIMEOUT);
+    answers.put(CLEAR_PEERS, answers.getOrDefault(peers, ""));
     // Racks are of no use here, and Aerospike's Community Edition refuses to be asked about them.
     answers.put("rack-ids", "any:0");
     return NodeView.parse(answers).orElseThrow(() -> new IOException("it gave no partition map"));
+  }
+
+  Security security() {
+    return security;
   }
 
   /** With those that a peer names and that did not answer. */

@@ -30,7 +30,7 @@ final class PlainScanSource implements ScanSource {
     if (System.nanoTime() - askedNanos > MAP_LIFE_NANOS) {
       known =
           Stream.concat(known.stream(), map.addressesById().values().stream()).distinct().toList();
-      map = new PlainMap(known);
+      map = new PlainMap(known, map.security());
       askedNanos = System.nanoTime();
     }
     return map;
@@ -59,7 +59,7 @@ final class PlainScanSource implements ScanSource {
 
   @Override
   public ScanReplies ask(InetSocketAddress node, int bodyType, byte[] message) {
-    PlainSocket socket = new PlainSocket();
+    PlainSocket socket = new PlainSocket(map.security());
     return new ScanReplies() {
       @Override
       public String node() {

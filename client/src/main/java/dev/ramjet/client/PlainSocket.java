@@ -1,5 +1,7 @@
 package dev.ramjet.client;
 
+import dev.ramjet.client.cluster.Security;
+import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.Info;
 import io.netty.buffer.ByteBuf;
@@ -20,19 +22,39 @@ final class PlainSocket implements Closeable {
   private static final int CONNECT_MILLIS = 2000;
   private static final int MOST_BODY_BYTES = 128 << 20;
 
-  private final Socket socket = new Socket();
+  private static final Duration SIGN_IN_TIMEOUT = Duration.ofSeconds(10);
+
+  private final Security security;
+
+  /** Closing this one never waits for a write, as closing TLS would. */
+  private final Socket plain;
+
+  private Socket socket;
+  private boolean hasHeard;
   private InputStream in = InputStream.nullInputStream();
 
+  PlainSocket(Security security) {
+    this(security, new Socket());
+  }
+
+  PlainSocket(Security security, Socket unconnected) {
+    this.security = security;
+    plain = socket = unconnected;
+  }
+
   /** Asks on a connection of its own, and returns the answer to each command. */
-  static Map<String, String> info(InetSocketAddress node, List<String> commands, Duration timeout)
+  static Map<String, String> info(
+      Security security, InetSocketAddress node, List<String> commands, Duration timeout)
       throws IOException {
     ByteBuf request = Ops.newBuffer(0);
     commands.forEach(command -> Info.writeCommand(request, command));
-    try (PlainSocket socket = new PlainSocket()) {
+    try (PlainSocket socket = new PlainSocket(security)) {
       socket.connect(node);
       socket.send(Frame.TYPE_INFO, request);
       byte[] body = socket.receive(Frame.TYPE_INFO, timeout);
-      return Info.answers(Ops.view(body), 0, body.length);
+      Map<String, String> answers = Info.answers(Ops.view(body), 0, body.length);
+      Security.checkSignedIn(answers);
+      return answers;
     }
   }
 
@@ -47,8 +69,22 @@ final class PlainSocket implements Closeable {
     if (resolved.isUnresolved()) {
       throw new IOException("there is no such host");
     }
-    socket.connect(resolved, CONNECT_MILLIS);
+    plain.connect(resolved, CONNECT_MILLIS);
+    plain.setTcpNoDelay(true);
+    waitAtMost(SIGN_IN_TIMEOUT.toNanos());
+    socket = security.secure(plain, node);
     in = new BufferedInputStream(socket.getInputStream());
+    for (AdminMessage message = security.opening(); message != null; ) {
+      ByteBuf body = Ops.newBuffer(0);
+      message.write(body);
+      send(Frame.TYPE_ADMIN, body);
+      message = security.after(message, Ops.view(receive(Frame.TYPE_ADMIN, SIGN_IN_TIMEOUT)));
+    }
+  }
+
+  /** For a caller that takes the connection over, with nothing left to read. */
+  Socket socket() {
+    return socket;
   }
 
   boolean isConnected() {
@@ -82,7 +118,8 @@ final class PlainSocket implements Closeable {
     if (!Frame.hasKnownVersion(header, 0)
         || Frame.type(header, 0) != type
         || Frame.bodyLength(header, 0) > MOST_BODY_BYTES) {
-      throw new IOException("what answers there is not a node's client port");
+      throw new IOException(
+          "what answers there is not a node's client port" + security.explainSilence());
     }
     return read((int) Frame.bodyLength(header, 0));
   }
@@ -90,8 +127,9 @@ final class PlainSocket implements Closeable {
   private byte[] read(int length) throws IOException {
     byte[] bytes = in.readNBytes(length);
     if (bytes.length < length) {
-      throw new IOException("it hung up");
+      throw new IOException("it hung up" + (hasHeard ? "" : security.explainSilence()));
     }
+    hasHeard = true;
     return bytes;
   }
 
@@ -103,6 +141,6 @@ final class PlainSocket implements Closeable {
 
   @Override
   public void close() throws IOException {
-    socket.close();
+    plain.close();
   }
 }

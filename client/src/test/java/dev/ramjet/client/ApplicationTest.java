@@ -56,12 +56,13 @@ class ApplicationTest {
   }
 
   @Test
-  void clientBringsOnlyNettyAndTheProtocol() {
+  void clientBringsOnlyNettyBcryptAndTheProtocol() {
     assertThat(dependencies)
         .map(path -> path.replace(File.separatorChar, '/'))
         .isNotEmpty()
-        .allMatch(path -> path.matches(".*/(io/netty/netty-|(ramjet-)?protocol/).*"))
-        .noneMatch(path -> path.contains("-native-"));
+        .allMatch(path ->
+            path.matches(".*/(io/netty/netty-|spring-security-crypto/|(ramjet-)?protocol/).*"))
+        .noneMatch(path -> path.matches(".*-native-(?!unix-common).*"));
   }
 
   @Test

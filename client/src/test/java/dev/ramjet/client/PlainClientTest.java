@@ -118,8 +118,8 @@ class PlainClientTest {
     String address = Clients.seed(NODE.clientAddress());
 
     assertThat(plain.nodes()).isEqualTo(Map.of("lone", address));
-    assertThat(PlainClient.info(address, "node", Await.DEADLINE)).isEqualTo("lone");
-    assertThatThrownBy(() -> PlainClient.info(address, "node\nbuild", Await.DEADLINE))
+    assertThat(plain.info(address, "node", Await.DEADLINE)).isEqualTo("lone");
+    assertThatThrownBy(() -> plain.info(address, "node\nbuild", Await.DEADLINE))
         .isInstanceOf(IllegalArgumentException.class);
     Clients.assertFails(
         ErrorCode.CONNECTION, () -> PlainClient.of(Clients.seed(NODE.httpAddress())).nodes());

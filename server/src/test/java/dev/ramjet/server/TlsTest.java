@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Random;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -70,7 +71,7 @@ class TlsTest {
   }
 
   @Test
-  void aDamagedRecordEndsItsConnectionAndNoMore() throws IOException {
+  void aDamagedRecordGetsAnAlertAndHarmsNobodyElse() throws IOException {
     configure(authority.forNode());
     node.start();
     try (Socket plain =
@@ -80,7 +81,7 @@ class TlsTest {
       secure.startHandshake();
       plain.getOutputStream().write(HexFormat.of().parseHex("1703030020" + "ab".repeat(32)));
       plain.setSoTimeout((int) Await.DEADLINE.toMillis());
-      plain.getInputStream().readAllBytes();
+      assertThatThrownBy(secure.getInputStream()::read).isInstanceOf(SSLException.class);
     }
     assertThat(node.client().exists(null, KEY)).isFalse();
     assertThat(Scrape.of(node).sum("tls_handshakes_total", "result=ok")).isPositive();

@@ -1,5 +1,9 @@
 package dev.ramjet.ycsb;
 
+import dev.ramjet.client.SecurityOptions;
+import dev.ramjet.client.SecuritySettings;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -14,16 +18,22 @@ import site.ycsb.workloads.CoreWorkload;
  */
 public record BindingSettings(
     List<String> hosts,
+    SecuritySettings security,
     String namespace,
     Duration timeout,
     boolean checksGeneration,
     Optional<String> scannedTable) {
   public static final String HOSTS = "ramjet.hosts";
 
+  public static final String USER = "ramjet.user";
+  public static final String PASSWORD_FILE = "ramjet.passwordfile";
+  public static final String TLS_CA = "ramjet.tls.ca";
+  public static final String TLS_NAME = "ramjet.tls.name";
   private static final String NAMESPACE = "ramjet.namespace";
   private static final String TIMEOUT = "ramjet.timeout";
   private static final String CHECK_GENERATION = "ramjet.checkgeneration";
-  private static final List<String> NAMES = List.of(HOSTS, NAMESPACE, TIMEOUT, CHECK_GENERATION);
+  private static final List<String> NAMES =
+      List.of(HOSTS, USER, PASSWORD_FILE, TLS_CA, TLS_NAME, NAMESPACE, TIMEOUT, CHECK_GENERATION);
 
   /** Throws for a name or a value that it does not know, which would measure the wrong thing. */
   public static BindingSettings of(Properties properties) {
@@ -44,6 +54,11 @@ public record BindingSettings(
     }
     return new BindingSettings(
         List.of(properties.getProperty(HOSTS, "127.0.0.1:3000").strip().split("\\s*,\\s*", -1)),
+        new SecuritySettings(
+            text(properties, USER).orElse(null),
+            text(properties, PASSWORD_FILE).map(Path::of).orElse(null),
+            text(properties, TLS_CA).map(Path::of).orElse(null),
+            text(properties, TLS_NAME).orElse(null)),
         properties.getProperty(NAMESPACE, "test").strip(),
         Duration.ofMillis(Long.parseLong(millis)),
         Boolean.parseBoolean(checks),
@@ -56,5 +71,22 @@ public record BindingSettings(
             properties.getProperty(
                 CoreWorkload.TABLENAME_PROPERTY, CoreWorkload.TABLENAME_PROPERTY_DEFAULT))
         .filter(table -> Double.parseDouble(share) > 0);
+  }
+
+  private static Optional<String> text(Properties properties, String name) {
+    return Optional.ofNullable(properties.getProperty(name)).map(String::strip);
+  }
+
+  /** No property holds the password, since YCSB prints those of its command line. */
+  SecurityOptions securityOptions() {
+    try {
+      return security.resolve(() ->
+          Optional.ofNullable(System.getenv("RAMJET_PASSWORD"))
+              .orElseThrow(() ->
+                  new IllegalArgumentException(
+                      "set RAMJET_PASSWORD, or name a file with " + PASSWORD_FILE)));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
   }
 }

@@ -41,6 +41,7 @@ public final class RamjetBinding extends Binding<RamjetClient> {
     RamjetClient client =
         RamjetClient.connect(
             ClientOptions.seeds(settings.hosts().toArray(String[]::new))
+                .withSecurity(settings.securityOptions())
                 .withTimeout(settings.timeout())
                 .withConnectTimeout(settings.timeout()));
     try {

@@ -10,11 +10,14 @@ import com.aerospike.client.ResultCode;
 import com.aerospike.client.policy.ClientPolicy;
 import com.aerospike.client.policy.GenerationPolicy;
 import com.aerospike.client.policy.RecordExistsAction;
+import com.aerospike.client.policy.TlsPolicy;
 import com.aerospike.client.policy.WritePolicy;
+import dev.ramjet.client.SecurityOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.Vector;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteIterator;
 import site.ycsb.Status;
@@ -45,8 +48,22 @@ public final class StockBinding extends Binding<AerospikeClient> {
     policy.maxConnsPerNode = MOST_CONNECTIONS;
     policy.readPolicyDefault.setTimeout(timeoutMillis);
     policy.writePolicyDefault.setTimeout(timeoutMillis);
+    SecurityOptions security = settings.securityOptions();
+    if (!security.user().isEmpty()) {
+      policy.user = security.user();
+      policy.password = security.password();
+    }
+    security
+        .tls()
+        .ifPresent(context -> {
+          policy.tlsPolicy = new TlsPolicy();
+          policy.tlsPolicy.context = context;
+        });
     return new AerospikeClient(
-        policy, Host.parseHosts(String.join(",", settings.hosts()), DEFAULT_PORT));
+        policy,
+        Stream.of(Host.parseHosts(String.join(",", settings.hosts()), DEFAULT_PORT))
+            .map(seed -> new Host(seed.name, security.tlsNameOf(seed.name), seed.port))
+            .toArray(Host[]::new));
   }
 
   @Override

@@ -31,7 +31,10 @@ final class RamjetDriver implements Driver {
   static Driver connect(Target target, int concurrency, @Nullable ThreadFactory threads)
       throws UnreachableException {
     var options =
-        ClientOptions.seeds(target.host()).withTimeout(TIMEOUT).withMaxPendingCalls(concurrency);
+        ClientOptions.seeds(target.host())
+            .withSecurity(target.security())
+            .withTimeout(TIMEOUT)
+            .withMaxPendingCalls(concurrency);
     RamjetClient client = null;
     try {
       client = RamjetClient.connect(options);

@@ -16,6 +16,8 @@ import com.aerospike.client.listener.RecordListener;
 import com.aerospike.client.listener.WriteListener;
 import com.aerospike.client.policy.ClientPolicy;
 import com.aerospike.client.policy.RecordExistsAction;
+import com.aerospike.client.policy.TlsPolicy;
+import dev.ramjet.client.SecurityOptions;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -57,8 +59,11 @@ final class StockDriver implements Driver {
       throws UnreachableException {
     AerospikeClient client = null;
     try {
-      Host[] seeds = Host.parseHosts(target.host(), DEFAULT_PORT);
-      client = new AerospikeClient(policy(concurrency, loops), seeds);
+      Host seed = Host.parseHosts(target.host(), DEFAULT_PORT)[0];
+      client =
+          new AerospikeClient(
+              policy(target.security(), concurrency, loops),
+              new Host(seed.name, target.security().tlsNameOf(seed.name), seed.port));
       client.exists(null, new Key(target.namespace(), target.set(), 0));
       return new StockDriver(client, target, loops);
     } catch (AerospikeException e) {
@@ -67,10 +72,21 @@ final class StockDriver implements Driver {
     }
   }
 
-  private static ClientPolicy policy(int concurrency, @Nullable EventLoops loops) {
+  private static ClientPolicy policy(
+      SecurityOptions security, int concurrency, @Nullable EventLoops loops) {
     int timeoutMillis = (int) TIMEOUT.toMillis();
     var policy = new ClientPolicy();
     policy.eventLoops = loops;
+    if (!security.user().isEmpty()) {
+      policy.user = security.user();
+      policy.password = security.password();
+    }
+    security
+        .tls()
+        .ifPresent(context -> {
+          policy.tlsPolicy = new TlsPolicy();
+          policy.tlsPolicy.context = context;
+        });
     policy.timeout = timeoutMillis;
     // The loops share the limit evenly, so each one's part is rounded up.
     policy.maxConnsPerNode = concurrency + LOOPS;

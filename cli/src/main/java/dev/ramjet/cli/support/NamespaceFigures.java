@@ -39,15 +39,17 @@ public record NamespaceFigures(
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
 
+  private record Nodes(PlainClient client, Collection<String> addresses) {}
+
   /** Every namespace. */
   public static List<NamespaceFigures> of(PlainClient cluster) {
-    Collection<String> nodes = cluster.nodes().values();
+    Nodes nodes = new Nodes(cluster, cluster.nodes().values());
     return namespacesOf(nodes).stream().map(namespace -> of(nodes, namespace)).toList();
   }
 
   /** Fails, and lists those that there are, if the cluster has no such namespace. */
   public static NamespaceFigures of(PlainClient cluster, String namespace) {
-    Collection<String> nodes = cluster.nodes().values();
+    Nodes nodes = new Nodes(cluster, cluster.nodes().values());
     List<String> known = namespacesOf(nodes);
     if (!known.contains(namespace)) {
       throw new Failure(
@@ -55,17 +57,17 @@ public record NamespaceFigures(
           "there is no namespace %s at %s; that cluster has %s"
               .formatted(
                   Words.quote(namespace),
-                  nodes.iterator().next(),
+                  nodes.addresses().iterator().next(),
                   Words.printable(String.join(", ", known))));
     }
     return of(nodes, namespace);
   }
 
-  private static List<String> namespacesOf(Collection<String> nodes) {
+  private static List<String> namespacesOf(Nodes nodes) {
     return entries(nodes, "namespaces").distinct().toList();
   }
 
-  private static NamespaceFigures of(Collection<String> nodes, String namespace) {
+  private static NamespaceFigures of(Nodes nodes, String namespace) {
     List<Map<String, String>> figures =
         answers(nodes, "namespace/" + namespace).map(answer -> pairsOf(answer, ";")).toList();
     long records = figure(figures, "master_objects").sum();
@@ -122,19 +124,19 @@ public record NamespaceFigures(
         .mapToLong(Long::parseLong);
   }
 
-  private static Stream<String> entries(Collection<String> nodes, String command) {
+  private static Stream<String> entries(Nodes nodes, String command) {
     return answers(nodes, command)
         .flatMap(answer -> Stream.of(answer.split(";", 0)))
         .filter(entry -> !entry.isEmpty());
   }
 
   /** A node that is down leaves its share out; if all are, it fails. */
-  private static Stream<String> answers(Collection<String> nodes, String command) {
+  private static Stream<String> answers(Nodes nodes, String command) {
     List<String> answers = new ArrayList<>();
     RamjetException failure = null;
-    for (String node : nodes) {
+    for (String node : nodes.addresses()) {
       try {
-        answers.add(PlainClient.info(node, command, TIMEOUT));
+        answers.add(nodes.client().info(node, command, TIMEOUT));
       } catch (RamjetException e) {
         failure = e;
       }

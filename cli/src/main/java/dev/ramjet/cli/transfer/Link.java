@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
+import dev.ramjet.client.PlainClient;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.Refusal;
-import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.transfer.TransferCodec;
 import dev.ramjet.server.transfer.TransferRequest;
 import io.netty.buffer.ByteBuf;
@@ -14,30 +14,39 @@ import io.netty.buffer.Unpooled;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.net.StandardSocketOptions;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.WritableByteChannel;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLSocket;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a node's client port, for one thread at a time. Replies come in order. */
 final class Link implements AutoCloseable {
-  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
-
   /** Longer than a node waits for its other copies. */
   private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(30);
 
+  /** So that a slow node is not taken for a silent one. */
+  private static final int MOST_WRITE_BYTES = 1 << 20;
+
   private final String address;
   private final ByteBuf buffer = Unpooled.directBuffer();
-  private @Nullable Selector selector;
+  private final PlainClient client;
   private @Nullable SocketChannel socket;
+  private @Nullable ReadableByteChannel in;
+  private @Nullable WritableByteChannel out;
   private boolean broken;
 
   /** It connects when it is first used. */
-  Link(String address) {
+  Link(PlainClient client, String address) {
+    this.client = client;
     this.address = address;
   }
 
@@ -60,11 +69,14 @@ final class Link implements AutoCloseable {
     TransferCodec.write(buffer, request);
     Frame.finish(buffer, frame, TransferCodec.FRAME_TYPE);
     try {
-      SocketChannel to = socket == null ? connect() : socket;
+      if (socket == null) {
+        connect();
+      }
       while (buffer.isReadable()) {
-        if (buffer.readBytes(to, buffer.readableBytes()) == 0) {
-          await(SelectionKey.OP_WRITE);
-        }
+        ByteBuffer part =
+            buffer.nioBuffer(
+                buffer.readerIndex(), Math.min(buffer.readableBytes(), MOST_WRITE_BYTES));
+        buffer.skipBytes(unlessSilent(() -> requireNonNull(out).write(part)));
       }
     } catch (IOException e) {
       throw breakOff(e);
@@ -91,49 +103,63 @@ final class Link implements AutoCloseable {
     String message = "the node at " + address + " refused: " + refusal.reason();
     switch (refusal.code()) {
       case PARTITION_UNAVAILABLE, TIMEOUT -> throw new Setback(message);
+      case NOT_AUTHENTICATED -> throw new Failure(ExitStatus.UNREACHABLE, message);
       default -> throw new Failure(ExitStatus.FAILED, message);
     }
   }
 
-  private SocketChannel connect() throws IOException {
-    SocketChannel opened = SocketChannel.open();
-    socket = opened;
-    selector = Selector.open();
+  private void connect() throws IOException {
+    Socket opened;
     try {
-      opened.socket().connect(HostPort.parse(address).resolve(), (int) CONNECT_TIMEOUT.toMillis());
+      opened = client.openSocket(address);
     } catch (SocketTimeoutException _) {
       throw new ConnectException("it cannot be reached");
     }
-    opened.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
-    return opened;
+    opened.setSoTimeout(0);
+    socket = opened.getChannel();
+    boolean isPlain = !(opened instanceof SSLSocket);
+    in = isPlain ? socket : Channels.newChannel(opened.getInputStream());
+    out = isPlain ? socket : Channels.newChannel(opened.getOutputStream());
   }
 
   private void fill(int length) throws IOException {
-    buffer.clear().ensureWritable(length);
-    while (buffer.writerIndex() < length) {
-      int count = buffer.writeBytes(requireNonNull(socket), length - buffer.writerIndex());
-      if (count < 0) {
+    ByteBuffer room = buffer.clear().ensureWritable(length).nioBuffer(0, length);
+    while (room.hasRemaining()) {
+      if (unlessSilent(() -> requireNonNull(in).read(room)) < 0) {
         throw new EOFException("it hung up");
-      } else if (count == 0) {
-        await(SelectionKey.OP_READ);
       }
     }
+    buffer.writerIndex(length);
   }
 
-  private void await(int readiness) throws IOException {
-    Selector waiting = requireNonNull(selector);
-    requireNonNull(socket).register(waiting, readiness);
-    int ready = waiting.select(_ -> {}, SILENCE_TIMEOUT.toMillis());
-    if (Thread.currentThread().isInterrupted()) {
-      throw Patience.interrupted();
-    } else if (ready == 0) {
-      throw new SocketTimeoutException("it is silent");
+  private interface Transfer {
+    int run() throws IOException;
+  }
+
+  /** A blocking write has no timeout of its own, so the socket is closed under it. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private int unlessSilent(Transfer transfer) throws IOException {
+    CompletableFuture<Void> alarm =
+        new CompletableFuture<Void>().orTimeout(SILENCE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+    alarm.exceptionally(_ -> {
+      CloseHelper.quietClose(socket);
+      return null;
+    });
+    try {
+      return transfer.run();
+    } catch (IOException e) {
+      throw alarm.isDone() ? new SocketTimeoutException("it is silent") : e;
+    } finally {
+      alarm.complete(null);
     }
   }
 
   private Setback breakOff(IOException cause) {
     broken = true;
-    CloseHelper.quietCloseAll(selector, socket);
+    CloseHelper.quietClose(socket);
+    if (Thread.currentThread().isInterrupted()) {
+      throw Patience.interrupted();
+    }
     return new Setback(
         "no answer from %s (%s)".formatted(address, Failure.describe(cause)),
         cause instanceof SocketTimeoutException);
@@ -141,7 +167,7 @@ final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    CloseHelper.quietCloseAll(selector, socket);
+    CloseHelper.quietClose(socket);
     buffer.release();
   }
 }

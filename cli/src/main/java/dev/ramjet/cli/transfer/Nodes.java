@@ -2,6 +2,7 @@ package dev.ramjet.cli.transfer;
 
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
+import dev.ramjet.client.PlainClient;
 import dev.ramjet.server.transfer.Lane;
 import dev.ramjet.server.transfer.Layout;
 import dev.ramjet.server.transfer.Standing;
@@ -34,18 +35,22 @@ public final class Nodes implements AutoCloseable {
   /** A layout, and the address of the node that gave it. */
   private record View(Layout layout, String address) {}
 
+  private final PlainClient client;
   private final SequencedSet<String> addresses;
   private final Map<String, Deque<Link>> idle = new ConcurrentHashMap<>();
   private volatile View view;
 
   /** Ends the command as unreachable if none of the nodes at these addresses answers. */
-  public Nodes(List<String> seeds) {
+  public Nodes(PlainClient client, List<String> seeds) {
+    this.client = client;
     addresses = new LinkedHashSet<>(seeds);
     try {
       view = newest(askAny());
     } catch (Setback e) {
       throw new Failure(
-          ExitStatus.UNREACHABLE, e.getMessage() + "; name a running node with --host", e);
+          ExitStatus.UNREACHABLE,
+          e.getMessage() + "; name a running node with --host, and --tls-ca if it has TLS",
+          e);
     }
   }
 
@@ -162,7 +167,7 @@ public final class Nodes implements AutoCloseable {
   }
 
   Link take(String address) {
-    return Objects.requireNonNullElseGet(idleAt(address).poll(), () -> new Link(address));
+    return Objects.requireNonNullElseGet(idleAt(address).poll(), () -> new Link(client, address));
   }
 
   void giveBack(Link link) {

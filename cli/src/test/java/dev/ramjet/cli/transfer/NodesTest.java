@@ -2,6 +2,7 @@ package dev.ramjet.cli.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ramjet.client.PlainClient;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.server.transfer.Layout;
 import dev.ramjet.server.transfer.TransferCodec;
@@ -29,7 +30,8 @@ class NodesTest {
       answer(current, new Layout(2, 6, List.of(all.get(1)), List.of()));
       answer(reused, new Layout(44, 99, List.of(), List.of())); // Of another cluster.
 
-      try (Nodes nodes = new Nodes(List.of(all.getFirst().address()))) {
+      try (Nodes nodes =
+          new Nodes(PlainClient.of(all.getFirst().address()), List.of(all.getFirst().address()))) {
         assertThat(nodes.layout().version()).isEqualTo(6);
         assertThat(nodes.refresh().version()).isEqualTo(6);
       }

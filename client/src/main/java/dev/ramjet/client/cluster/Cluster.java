@@ -99,7 +99,7 @@ public final class Cluster {
 
   /** Sends a request whose reply is long, on a connection of its own. */
   public Feed openFeed(InetSocketAddress node, int bodyType, byte[] message) {
-    return Feed.open(threads.next(), node, settings.connectTimeout(), bodyType, message);
+    return Feed.open(threads.next(), node, settings, bodyType, message);
   }
 
   public int nodeCount() {

@@ -1,5 +1,6 @@
 package dev.ramjet.client.cluster;
 
+import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.protocol.Envelope;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.protocol.Handshake;
@@ -14,10 +15,12 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -25,7 +28,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens one connection: connects, switches to envelopes, and waits for the node's first push. */
+/**
+ * Opens one connection: connects, signs in, switches to envelopes, and waits for the node's first
+ * push.
+ */
 final class Dialer extends ByteToMessageDecoder {
   /** A connection that is ready for calls, and what its node said. */
   record Opened(Connection connection, Handshake handshake, NodeView view) {}
@@ -40,10 +46,13 @@ final class Dialer extends ByteToMessageDecoder {
   private final InetSocketAddress address;
   private final Connection.Owner owner;
   private final CompletableFuture<Opened> opened = new CompletableFuture<>();
+  private final Security security;
+  private @Nullable AdminMessage signingIn;
   private @Nullable Handshake handshake;
 
-  private Dialer(InetSocketAddress address, Connection.Owner owner) {
+  private Dialer(InetSocketAddress address, Security security, Connection.Owner owner) {
     this.address = address;
+    this.security = security;
     this.owner = owner;
   }
 
@@ -55,12 +64,12 @@ final class Dialer extends ByteToMessageDecoder {
   static void dial(
       EventLoop loop,
       InetSocketAddress address,
-      Duration timeout,
+      Settings settings,
       Connection.Owner owner,
       BiConsumer<Opened, Throwable> then) {
-    Dialer dialer = new Dialer(address, owner);
+    Dialer dialer = new Dialer(address, settings.security(), owner);
     dialer.opened.whenComplete(then);
-    IoThreads.run(loop, () -> dialer.connect(loop, timeout));
+    IoThreads.run(loop, () -> dialer.connect(loop, settings.connectTimeout()));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
@@ -100,25 +109,53 @@ final class Dialer extends ByteToMessageDecoder {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored")
   public void channelActive(ChannelHandlerContext context) {
+    if (!security.usesTls()) {
+      ask(context, security.opening());
+      return;
+    }
+    SslHandler tls = new SslHandler(security.engineFor(address));
+    tls.setHandshakeTimeoutMillis(0); // The dial has its own.
+    context.pipeline().addFirst(tls);
+    tls.handshakeFuture()
+        .addListener(ended -> {
+          if (ended.isSuccess()) {
+            ask(context, security.opening());
+          } else {
+            fail(Security.explainHandshake(ended.cause()));
+          }
+        });
+  }
+
+  /** Sends a message that signs in, or with none left the handshake. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private void ask(ChannelHandlerContext context, @Nullable AdminMessage message) {
+    signingIn = message;
     ByteBuf out = context.alloc().buffer();
     int frame = Frame.begin(out);
-    Info.writeCommand(out, Handshake.COMMAND);
-    Frame.finish(out, frame, Frame.TYPE_INFO);
+    if (message == null) {
+      Info.writeCommand(out, Handshake.COMMAND);
+    } else {
+      message.write(out);
+    }
+    Frame.finish(out, frame, message == null ? Frame.TYPE_INFO : Frame.TYPE_ADMIN);
     context.writeAndFlush(out, context.voidPromise());
   }
 
   @Override
-  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused)
+      throws IOException {
     if (opened.isDone() || in.readableBytes() < Frame.HEADER_BYTES) {
       return;
     }
     int frame = in.readerIndex();
     long length = Frame.bodyLength(in, frame);
     if (!Frame.hasKnownVersion(in, frame) || length > MOST_FRAME_BYTES) {
-      fail(NOT_RAMJET);
+      fail(NOT_RAMJET + security.explainSilence());
     } else if (in.readableBytes() >= Frame.HEADER_BYTES + length) {
       in.skipBytes(Frame.HEADER_BYTES + (int) length);
-      if (handshake == null) {
+      if (signingIn != null) {
+        ask(context, security.after(signingIn, in.slice(frame + Frame.HEADER_BYTES, (int) length)));
+      } else if (handshake == null) {
         readHandshake(in, frame + Frame.HEADER_BYTES, (int) length);
       } else {
         readPush(context, handshake, in, frame);
@@ -126,8 +163,10 @@ final class Dialer extends ByteToMessageDecoder {
     }
   }
 
-  private void readHandshake(ByteBuf in, int body, int length) {
-    String answer = Info.answers(in, body, length).getOrDefault(Handshake.COMMAND, "");
+  private void readHandshake(ByteBuf in, int body, int length) throws IOException {
+    Map<String, String> answers = Info.answers(in, body, length);
+    Security.checkSignedIn(answers);
+    String answer = answers.getOrDefault(Handshake.COMMAND, "");
     handshake = Handshake.parse(answer).orElse(null);
     if (handshake == null) {
       fail(
@@ -154,7 +193,7 @@ final class Dialer extends ByteToMessageDecoder {
 
   @Override
   public void channelInactive(ChannelHandlerContext context) throws Exception {
-    fail("the node closed the connection before it answered");
+    fail("the node closed the connection before it answered" + security.explainSilence());
     super.channelInactive(context);
   }
 

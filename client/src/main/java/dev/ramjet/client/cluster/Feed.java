@@ -6,7 +6,6 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -44,13 +43,13 @@ public final class Feed implements AutoCloseable {
   }
 
   static Feed open(
-      EventLoop loop, InetSocketAddress node, Duration timeout, int bodyType, byte[] message) {
+      EventLoop loop, InetSocketAddress node, Settings settings, int bodyType, byte[] message) {
     Feed feed = new Feed(node);
     Request request = feed.new Request(bodyType, message);
     Dialer.dial(
         loop,
         node,
-        timeout,
+        settings,
         request,
         (opened, failure) -> {
           if (failure != null) {

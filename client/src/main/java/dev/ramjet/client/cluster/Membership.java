@@ -175,7 +175,7 @@ final class Membership implements Connection.Owner {
     Dialer.dial(
         threads.next(),
         address,
-        settings.connectTimeout(),
+        settings,
         this,
         (opened, failure) -> {
           String problem = failure != null ? Dialer.describe(failure) : objectionTo(opened);

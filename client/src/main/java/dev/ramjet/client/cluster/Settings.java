@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
     List<InetSocketAddress> seeds,
     Lookup lookup,
+    Security security,
     @Nullable String clusterName,
     OptionalInt rack,
     Duration connectTimeout,
