@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.bench.driver.Connector;
 import dev.ramjet.bench.driver.Target;
+import dev.ramjet.client.SecurityOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,7 +62,7 @@ abstract class CacheServer implements AutoCloseable {
   }
 
   final Target target() {
-    return new Target(HOST + ":" + terms.port(), "test", "");
+    return new Target(HOST + ":" + terms.port(), SecurityOptions.none(), "test", "");
   }
 
   final ProcessHandle process() {
