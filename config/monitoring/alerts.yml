@@ -79,6 +79,19 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has {{ $value | humanizePercentage }} of the connections that it may have."
 
+      - alert: RamjetCertificateExpiring
+        expr: ramjet_tls_certificate_seconds < 604800
+        labels: { severity: warning }
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} ends in {{ $value | humanizeDuration }}."
+
+      - alert: RamjetWrongPasswords
+        expr: rate(ramjet_password_checks_total{result="wrong"}[2m]) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} keeps being given wrong passwords."
+
       - alert: RamjetNodeHasProblems
         expr: ramjet_problems > 0
         for: 5m

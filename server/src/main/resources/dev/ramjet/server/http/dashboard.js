@@ -101,6 +101,7 @@ function show() {
   fill("nodes", panels.nodes(overview, readings, rates));
   fill("partitions", panels.partitions(overview.map.nodes, placed));
   fill("moves", panels.moves(placed, rates));
+  fill("security", panels.security(overview, readings, rates));
   fill("hot-keys", panels.hotKeys(overview, namespace));
   fill("slow-requests", panels.slowRequests(overview, namespace));
   charts.forEach((chart) => chart.draw(history.points, namespace));

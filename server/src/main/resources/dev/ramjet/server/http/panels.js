@@ -75,6 +75,31 @@ export function nodes({ map, reports }, readings, rates) {
   return [rows.length === 0 ? note("This node knows no members yet.") : table(columns, rows)];
 }
 
+/** The failures are since each node's start. */
+export function security({ reports }, readings, rates) {
+  if (readings.sum("users") === 0 && readings.values("tls_certificate_seconds").length === 0) {
+    return [note("There is no TLS, and nobody signs in.")];
+  }
+  const rows = Object.keys(reports).map((node) => {
+    const [seconds] = readings.values("tls_certificate_seconds", { node });
+    const refused = (...result) => count(rates?.sum("requests_rejected_total", { node, result }));
+    return [
+      element("b", node),
+      seconds === undefined ? "none" : seconds > 0 ? `${duration(seconds)} left` : element("span.bad", "expired"),
+      count(readings.sum("users", { node })),
+      count(readings.sum("tls_handshakes_total", { node, result: "failed" })),
+      count(readings.sum("password_checks_total", { node, result: ["wrong", "slowed"] })),
+      refused("not_permitted", "not_authenticated"),
+      refused("quota_exceeded"),
+    ];
+  });
+  const columns = {
+    Node: ".text", Certificate: ".text", Users: ".extra", "Failed handshakes": ".extra", "Failed logins": "",
+    "Denied/s": "", "Over quota/s": ".extra",
+  };
+  return [table(columns, rows)];
+}
+
 function roleOf({ id, running }, { primary, inSync, arriving }) {
   if (arriving.includes(id)) return "arriving";
   if (!inSync.includes(id)) return "none";
