@@ -58,11 +58,13 @@ interface Selector {
   /** Positions by key are indexes, in a list too, and positions by value are ranks. */
   private static Ints inSpan(Entries entries, Side side, Span span) {
     Ints selected = entries.space().ints(span.length());
-    Ranking ranking =
-        entries.ascendsBy(side) ? null : Ranking.ofValues(entries).settle(span.from(), span.to());
     entries.space().charge(span.length());
+    if (entries.ascendsBy(side)) {
+      return selected.setEvenly(0, span.length(), span.from(), 1);
+    }
+    Ranking ranking = Ranking.ofValues(entries).settle(span.from(), span.to());
     for (int i = 0; i < span.length(); i++) {
-      selected.set(i, ranking == null ? span.from() + i : ranking.indexAt(span.from() + i));
+      selected.set(i, ranking.indexAt(span.from() + i));
     }
     return selected;
   }

@@ -4,6 +4,7 @@ import static dev.ramjet.protocol.PackReader.scalarBytes;
 
 import dev.ramjet.protocol.PackReader;
 import io.netty.buffer.ByteBuf;
+import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -33,13 +34,31 @@ final class EntryWalker {
         ends.set(index++, at);
         continue;
       }
-      do {
-        at += keyBytes + valueBytes;
-        ends.set(index++, at);
-      } while (index < to
-          && (!arePairs || scalarBytes(bytes.getByte(at)) == keyBytes)
-          && scalarBytes(bytes.getByte(at + keyBytes)) == valueBytes);
+      int stride = keyBytes + valueBytes;
+      int most = Math.min(to - index, (bytes.capacity() - at) / stride);
+      int alike = countAlike(bytes, at, keyBytes, valueBytes, most);
+      ends.setEvenly(index, alike, at + stride, stride);
+      index += alike;
+      at += alike * stride;
     }
     return tokens;
+  }
+
+  /**
+   * How many entries in a row have the lengths of the first. The caller has checked that the most
+   * would fit in the buffer, so no read needs a check of its own.
+   */
+  private static int countAlike(UnsafeBuffer bytes, int at, int keyBytes, int valueBytes, int most) {
+    byte[] array = bytes.byteArray();
+    long entry = bytes.addressOffset() + at;
+    int alike = 1;
+    for (; alike < most; alike++) {
+      entry += keyBytes + valueBytes;
+      if ((keyBytes > 0 && scalarBytes(UnsafeApi.getByte(array, entry)) != keyBytes)
+          || scalarBytes(UnsafeApi.getByte(array, entry + keyBytes)) != valueBytes) {
+        break;
+      }
+    }
+    return alike;
   }
 }
