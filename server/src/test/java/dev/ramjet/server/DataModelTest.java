@@ -58,6 +58,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Operations inside bins, expressions and filters, through the stock client. */
 class DataModelTest {
@@ -199,6 +201,25 @@ class DataModelTest {
     assertThat(commands).map(Results::resultOf).containsOnly(ResultCode.OK);
     assertThat(client.exists(null, key)).isFalse();
     assertThat(node.log()).noneMatch(line -> line.contains("result 27"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 16, 17, 1000})
+  void aFilterFindsItsBinsAmongFewOrMany(int bins) {
+    client.put(
+        null,
+        key,
+        IntStream.range(0, bins).mapToObj(i -> new Bin("a long name " + i, i)).toArray(Bin[]::new));
+    WritePolicy filtered = new WritePolicy(client.getWritePolicyDefault());
+    filtered.filterExp =
+        Exp.build(
+            Exp.and(
+                Exp.eq(Exp.intBin("a long name " + (bins - 1)), Exp.val(bins - 1)),
+                Exp.not(Exp.binExists("n"))));
+    Operation[] ops = {Operation.put(new Bin("n", 1)), ExpOperation.read("is one", IS_ONE, 0)};
+
+    assertThat(client.operate(filtered, key, ops).getBoolean("is one")).isTrue();
+    assertThat(client.operate(filtered, key, ops)).isNull();
   }
 
   @Test

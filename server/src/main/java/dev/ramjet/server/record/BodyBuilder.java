@@ -65,7 +65,8 @@ final class BodyBuilder implements AutoCloseable {
     int op = request.firstOp();
     int firstBin = old.firstBin();
     int end = old.bodyEnd();
-    int cutFrom = findBin(stored, firstBin, end, request.buffer(), op);
+    int cutFrom =
+        old.findBin(BinName.headOf(request.buffer(), op), BinName.tailOf(request.buffer(), op));
     int cutTo = cutFrom == end ? end : Op.next(stored, cutFrom);
     int binCount = cutFrom == end ? old.binCount() + 1 : old.binCount();
     long keptBytes = (long) (cutFrom - firstBin) + (end - cutTo);
@@ -76,18 +77,6 @@ final class BodyBuilder implements AutoCloseable {
       body.writeBytes(stored, cutTo, end - cutTo);
     }
     return refusal;
-  }
-
-  /** The offset of the stored bin that an op names, or {@code end}. */
-  private static int findBin(ByteBuf stored, int firstBin, int end, ByteBuf request, int op) {
-    long head = BinName.headOf(request, op);
-    long tail = BinName.tailOf(request, op);
-    int bin = firstBin;
-    while (bin < end
-        && (BinName.headOf(stored, bin) != head || BinName.tailOf(stored, bin) != tail)) {
-      bin = Op.next(stored, bin);
-    }
-    return bin;
   }
 
   private @Nullable Refusal begin(

@@ -1,6 +1,9 @@
 package dev.ramjet.server.record;
 
+import dev.ramjet.protocol.BinName;
+import dev.ramjet.protocol.Op;
 import dev.ramjet.protocol.VoidTime;
+import dev.ramjet.server.model.value.Value;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -138,6 +141,23 @@ public final class CurrentRecord {
 
   int firstBin() {
     return RecordBody.firstBin(bodyBuffer, bodyOffset);
+  }
+
+  /** The offset of a bin, or {@link #bodyEnd}. */
+  int findBin(long nameHead, long nameTail) {
+    int bin = firstBin();
+    while (bin < bodyEnd()
+        && (BinName.headOf(bodyBuffer, bin) != nameHead
+            || BinName.tailOf(bodyBuffer, bin) != nameTail)) {
+      bin = Op.next(bodyBuffer, bin);
+    }
+    return bin;
+  }
+
+  /** Nil if there is no such bin. */
+  Value valueOf(BinName name) {
+    int bin = findBin(name.head(), name.tail());
+    return bin == bodyEnd() ? Value.Nil.NIL : BinTable.valueOf(bodyBuffer, bin);
   }
 
   /** Appends every bin, and returns how many. */

@@ -40,6 +40,7 @@ final class ExpressionRunner implements Subject {
   private @Nullable Request request;
   private int digestThird;
   private long nowMillis;
+  private boolean readsStoredBins;
 
   ExpressionRunner(Workspace space, BinTable bins) {
     this.space = space;
@@ -56,6 +57,16 @@ final class ExpressionRunner implements Subject {
 
   Expression filter(ByteBuf buffer, int offset, int length) {
     return cache.filter(space, buffer, offset, length);
+  }
+
+  /** Runs a filter on the bins as they are stored, and not those in the table. */
+  boolean admitsStored(Expression filter) {
+    readsStoredBins = true;
+    try {
+      return filter.admits(this, space);
+    } finally {
+      readsStoredBins = false;
+    }
   }
 
   /** Runs an expression read, and returns its result. */
@@ -97,7 +108,9 @@ final class ExpressionRunner implements Subject {
 
   @Override
   public Value bin(BinName name) {
-    return bins.valueOf(bins.find(name.head(), name.tail()));
+    return readsStoredBins
+        ? record.valueOf(name)
+        : bins.valueOf(bins.find(name.head(), name.tail()));
   }
 
   @Override

@@ -35,6 +35,9 @@ final class OpRunner implements AutoCloseable {
   private static final Refusal RESULTS_TOO_BIG =
       Refusal.invalid("a request reads more than " + MAX_RESULT_BYTES + " bytes");
 
+  /** A filter names few bins, and looking through this many costs less than filling the table. */
+  private static final int MOST_BINS_TO_SEARCH = 16;
+
   private final BinTable bins = new BinTable();
   private final Workspace space = new Workspace();
   private final ComputedBins computed = new ComputedBins(bins, space);
@@ -59,8 +62,11 @@ final class OpRunner implements AutoCloseable {
 
   /** Whether a filter is true of a record, at which {@link #expressions} must be pointed. */
   boolean passes(Expression filter, CurrentRecord record) {
-    load(record, 0);
     space.beginOp();
+    if (record.binCount() <= MOST_BINS_TO_SEARCH) {
+      return expressions.admitsStored(filter);
+    }
+    load(record, 0);
     return filter.admits(expressions, space);
   }
 

@@ -118,16 +118,6 @@ public final class ValueFinder {
   }
 
   private Value binOf(CurrentRecord record) {
-    if (!record.isReadable()) {
-      return Value.Nil.NIL;
-    }
-    ByteBuf body = record.bodyBuffer();
-    for (int op = record.firstBin(); op < record.bodyEnd(); op = Op.next(body, op)) {
-      if (BinName.headOf(body, op) == bin.head() && BinName.tailOf(body, op) == bin.tail()) {
-        return Value.of(
-            Op.valueType(body, op), body, Op.valueOffset(body, op), Op.valueLength(body, op));
-      }
-    }
-    return Value.Nil.NIL;
+    return record.isReadable() ? record.valueOf(bin) : Value.Nil.NIL;
   }
 }

@@ -48,7 +48,8 @@ final class EntryWalker {
    * How many entries in a row have the lengths of the first. The caller has checked that the most
    * would fit in the buffer, so no read needs a check of its own.
    */
-  private static int countAlike(UnsafeBuffer bytes, int at, int keyBytes, int valueBytes, int most) {
+  private static int countAlike(
+      UnsafeBuffer bytes, int at, int keyBytes, int valueBytes, int most) {
     byte[] array = bytes.byteArray();
     long entry = bytes.addressOffset() + at;
     int alike = 1;
