@@ -140,6 +140,10 @@ public final class Replicator implements AutoCloseable {
     return shard.map();
   }
 
+  public boolean owns(int partition) {
+    return shard.owns(partition);
+  }
+
   public boolean isSelf(Member member) {
     return member.id().equals(shard.nodeId());
   }
@@ -190,6 +194,10 @@ public final class Replicator implements AutoCloseable {
    */
   public void vouch(BitSet partitions, long moment, Consumer<BitSet> verdict) {
     BitSet served = (BitSet) partitions.clone();
+    if (!store.stamps().isClustered() && !stopping) {
+      verdict.accept(served); // A node that is alone serves every partition from its start.
+      return;
+    }
     MutableInteger pending = new MutableInteger(1);
     Runnable onVerdict =
         () -> {

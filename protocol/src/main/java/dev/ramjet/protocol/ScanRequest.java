@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,12 +40,10 @@ public final class ScanRequest {
   private static final Refusal NOT_A_NAMED_READ =
       Refusal.invalid("a scan has an op that is not a read of a named bin");
 
-  private static final List<Partition> FRESH =
-      IntStream.range(0, Partitions.COUNT).mapToObj(id -> new Partition(id, null)).toList();
-
   private final byte[] namespace;
   private final byte[] set;
-  private final List<Partition> partitions;
+  private final BitSet fresh = new BitSet();
+  private final List<Partition> resumed;
   private final @Nullable IndexRange range;
   private final @Nullable KeyRange keys;
   private final boolean isJob;
@@ -74,7 +72,8 @@ public final class ScanRequest {
     ByteBuf buffer = request.buffer();
     namespace = ByteBufUtil.getBytes(buffer, request.namespaceOffset(), request.namespaceLength());
     set = ByteBufUtil.getBytes(buffer, request.setOffset(), request.setLength());
-    partitions = Collections.unmodifiableList(readPartitions(request));
+    resumed = readResumed(request);
+    addFresh(request, fresh);
     range = IndexRange.of(request);
     keys = KeyRange.of(request);
     isJob = request.has(MessageFlags.WRITE);
@@ -159,17 +158,14 @@ public final class ScanRequest {
         || !isAbsentOrSized(request, Field.INDEX_VALUES, digestBytes / Digest.BYTES * Long.BYTES)) {
       return BAD_FIELD;
     }
-    if (idBytes / Short.BYTES + digestBytes / Digest.BYTES > Partitions.COUNT) {
+    int count = idBytes / Short.BYTES + digestBytes / Digest.BYTES;
+    if (count > Partitions.COUNT) {
       return BAD_PARTITION;
     }
-    BitSet seen = new BitSet(Partitions.COUNT);
-    for (Partition partition : readPartitions(request)) {
-      if (partition.id() >= Partitions.COUNT || seen.get(partition.id())) {
-        return BAD_PARTITION;
-      }
-      seen.set(partition.id());
-    }
-    return null;
+    BitSet seen = new BitSet();
+    addFresh(request, seen);
+    readResumed(request).forEach(partition -> seen.set(partition.id()));
+    return seen.length() > Partitions.COUNT || seen.cardinality() < count ? BAD_PARTITION : null;
   }
 
   private static @Nullable Refusal checkOps(Request request) {
@@ -193,7 +189,7 @@ public final class ScanRequest {
     return request.findField(fieldType) < 0 || dataLength(request, fieldType) == bytes;
   }
 
-  private static List<Partition> readPartitions(Request request) {
+  private static List<Partition> readResumed(Request request) {
     ByteBuf buffer = request.buffer();
     List<Partition> partitions = new ArrayList<>();
     int digests = request.findField(Field.RESUME_DIGESTS);
@@ -207,15 +203,28 @@ public final class ScanRequest {
                 Partitions.of(digest.first()), digest, values == null ? 0 : values.readLongLE()));
       }
     }
-    int ids = request.findField(Field.PARTITION_IDS);
-    if (ids >= 0) {
-      int end = Field.next(buffer, ids);
-      for (int at = Field.dataOffset(ids); at < end; at += Short.BYTES) {
-        int id = buffer.getUnsignedShortLE(at);
-        partitions.add(id < Partitions.COUNT ? FRESH.get(id) : new Partition(id, null));
+    return Collections.unmodifiableList(partitions);
+  }
+
+  /** A stock client lists thousands for the shortest query, mostly in runs. */
+  private static void addFresh(Request request, BitSet partitions) {
+    int field = request.findField(Field.PARTITION_IDS);
+    if (field < 0) {
+      return;
+    }
+    ByteBuf buffer = request.buffer();
+    int from = 0;
+    int to = 0;
+    for (int at = Field.dataOffset(field), end = Field.next(buffer, field);
+        at < end;
+        at += Short.BYTES, to++) {
+      int id = buffer.getUnsignedShortLE(at);
+      if (id != to) {
+        partitions.set(from, to);
+        from = to = id;
       }
     }
-    return partitions;
+    partitions.set(from, to);
   }
 
   public byte[] namespace() {
@@ -259,9 +268,21 @@ public final class ScanRequest {
     return taskId;
   }
 
-  /** None twice, and those to resume first. A job or an ordered scan needs none. */
+  /** Those that it names, to resume or not. A job or an ordered scan needs none. */
+  public BitSet partitionSet() {
+    BitSet all = (BitSet) fresh.clone();
+    resumed.forEach(partition -> all.set(partition.id()));
+    return all;
+  }
+
+  public List<Partition> resumed() {
+    return resumed;
+  }
+
+  /** None twice, and those to resume first. */
   public List<Partition> partitions() {
-    return partitions;
+    return Stream.concat(resumed.stream(), fresh.stream().mapToObj(id -> new Partition(id, null)))
+        .toList();
   }
 
   /** {@link Long#MAX_VALUE} if there is no limit. Clients take a shorter page for the last one. */

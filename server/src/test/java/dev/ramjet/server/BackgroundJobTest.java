@@ -109,6 +109,9 @@ class BackgroundJobTest {
         .isEqualTo(ResultCode.PARAMETER_ERROR);
     assertThat(resultOf(() -> start(IndexedSet.statement(Filter.equal("other", 1)), ADD_ONE)))
         .isEqualTo(ResultCode.INDEX_NOTFOUND);
+    Statement ofNothing = IndexedSet.statement(Filter.equal("other", 1));
+    ofNothing.setSetName("never written");
+    assertThat(resultOf(() -> start(ofNothing, ADD_ONE))).isEqualTo(ResultCode.OK);
     assertThat(node.client().get(null, key(3)).getLong("number")).isEqualTo(4);
   }
 

@@ -21,6 +21,7 @@ import dev.ramjet.storage.index.Census;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.KeyQuota;
 import dev.ramjet.storage.index.SetIds;
+import dev.ramjet.storage.index.SetName;
 import dev.ramjet.storage.index.ShardIndex;
 import dev.ramjet.storage.indexfile.IndexFiles;
 import dev.ramjet.storage.indexfile.IndexParts;
@@ -51,6 +52,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -327,6 +329,11 @@ public final class Store implements AutoCloseable {
 
   public int shardOf(int partition) {
     return ShardLog.ownerOf(partition, options.shardCount());
+  }
+
+  /** Whether any shard has a record of a set. */
+  public boolean holds(DirectBuffer set) {
+    return setIds.isHeld(SetName.copyOf(set));
   }
 
   /** As both its copies have it now. Any thread may ask. */

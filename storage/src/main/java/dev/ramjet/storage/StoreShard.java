@@ -15,6 +15,7 @@ import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
+import dev.ramjet.storage.format.LogPosition;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.index.ShardSets;
@@ -29,6 +30,7 @@ import dev.ramjet.storage.upkeep.Upkeep;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -114,6 +116,13 @@ public final class StoreShard implements AutoCloseable {
     return evictor != null && evictor.noteRead(key);
   }
 
+  /** Readies the cached records of a few dozen keys that are about to be read. */
+  public void prefetchRecords(List<Digest> keys) {
+    long[] tags = new long[keys.size()];
+    Arrays.setAll(tags, i -> log.index().shape().tagOf(keys.get(i)));
+    log.cache().prefetch(tags, tags.length);
+  }
+
   public Prefetch newPrefetch() {
     return new Prefetch(log.index());
   }
@@ -149,7 +158,8 @@ public final class StoreShard implements AutoCloseable {
 
   /** A walk that starts there sees all that is written from now on. */
   public LogWalk.Position endOfLog() {
-    return new LogWalk.Position(log.pool().lastUse() + 1, log.pool().openUses(log.shard()));
+    LogPosition now = log.writer().position();
+    return new LogWalk.Position(now.lastUse() + 1, List.of(now.fresh().use(), now.copies().use()));
   }
 
   // For replication

@@ -97,8 +97,7 @@ final class Steering {
    */
   private @Nullable Proposal abdication(Reign reign) {
     Assignment now = reign.assignment();
-    if (shard.rules().minCopies() == 1
-        || reign.followers().stream().noneMatch(each -> each.isListed && each.link.isSilent())) {
+    if (shard.rules().minCopies() == 1 || !hasSilentCopy(reign)) {
       return null;
     }
     List<String> others =
@@ -115,6 +114,16 @@ final class Steering {
             others,
             with(now.inSync().stream().filter(id -> !others.contains(id)).toList(), now.stale()),
             others.getFirst());
+  }
+
+  /** A loop, since it is asked of every partition at every tick. */
+  private static boolean hasSilentCopy(Reign reign) {
+    for (Follower follower : reign.followers()) {
+      if (follower.isListed && follower.link.isSilent()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<String> with(List<String> first, List<String> then) {

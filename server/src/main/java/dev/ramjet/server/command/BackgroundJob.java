@@ -17,12 +17,13 @@ import dev.ramjet.server.job.JobStatus;
 import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.users.Session;
+import dev.ramjet.storage.access.Scan;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -52,7 +53,7 @@ final class BackgroundJob implements Caller, Replies {
   private final Consumer<@Nullable Refusal> onEnd;
   private final Pacer pacer;
   private final Account account = new Account(new BufferBudget(BUDGET_BYTES));
-  private final List<ScanRequest.Partition> partitions = new ArrayList<>();
+  private final BitSet partitions = new BitSet();
   private final LinkedHashSet<Target> targets = new LinkedHashSet<>();
   private final ArrayDeque<RecordCall> writes = new ArrayDeque<>();
   private final ByteBuf message = Unpooled.buffer();
@@ -106,15 +107,18 @@ final class BackgroundJob implements Caller, Replies {
     for (Place place : replicator.places()) {
       served += place.partitions().cardinality();
       if (replicator.isSelf(place.primary())) {
-        place.partitions().stream()
-            .forEach(partition -> partitions.add(new ScanRequest.Partition(partition, null)));
+        partitions.or(place.partitions());
       }
     }
     failure = served < Partitions.COUNT ? Outcomes.UNAVAILABLE : null;
     IndexRange range = request.range();
     gathers = range != null && !Arrays.equals(range.lowest(), range.highest());
-    read(range == null ? TagStretch.of(partitions) : IndexStretch.of(range, partitions));
+    read(range == null ? wholeSet() : IndexStretch.of(range, partitions, List.of()));
     wake();
+  }
+
+  private Stretch wholeSet() {
+    return new TagStretch(partitions.stream().mapToObj(id -> new Scan.Start(id, null)).toList());
   }
 
   private void read(Stretch stretch) {
@@ -154,7 +158,7 @@ final class BackgroundJob implements Caller, Replies {
     if (overflowed) {
       overflowed = false;
       targets.clear();
-      read(TagStretch.of(partitions));
+      read(wholeSet());
       wake();
     }
   }

@@ -50,16 +50,12 @@ final class IndexStretch implements Stretch {
         Map.of());
   }
 
-  static IndexStretch of(IndexRange range, List<ScanRequest.Partition> asked) {
-    BitSet partitions = new BitSet(Partitions.COUNT);
+  static IndexStretch of(IndexRange range, BitSet partitions, List<ScanRequest.Partition> resumed) {
     Map<Integer, byte[]> floors = new HashMap<>();
-    for (ScanRequest.Partition partition : asked) {
-      partitions.set(partition.id());
-      var last = partition.resumeAfter();
-      if (last != null) {
-        Digest key = new Digest().set(last.first(), last.second(), last.third());
-        floors.put(partition.id(), Entry.afterValue(partition.resumeValue(), key));
-      }
+    for (ScanRequest.Partition partition : resumed) {
+      var last = requireNonNull(partition.resumeAfter());
+      Digest key = new Digest().set(last.first(), last.second(), last.third());
+      floors.put(partition.id(), Entry.afterValue(partition.resumeValue(), key));
     }
     return new IndexStretch(
         partitions,

@@ -12,12 +12,15 @@ import dev.ramjet.server.secondary.Entry;
 import dev.ramjet.server.secondary.Index;
 import dev.ramjet.server.secondary.Search;
 import dev.ramjet.server.secondary.ShardIndexes;
+import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.index.Prefetch;
 import java.util.BitSet;
+import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,8 @@ final class IndexWalk {
   private final ShardIndexes indexes;
   private final Index index;
   private final Search.Found found;
+  private final List<Digest> keys;
+  private final StoreShard store;
   private final byte[] set;
 
   /** Where each entry's message starts and ends in the window's buffer. */
@@ -64,6 +69,8 @@ final class IndexWalk {
     this.partitions = partitions;
     this.index = index;
     this.found = found;
+    keys = found.entries().stream().map(Entry::digest).toList();
+    store = fetch.replicator().store();
     indexes = fetch.indexes();
     set = fetch.request().set();
     cut = found.entries().size();
@@ -103,7 +110,10 @@ final class IndexWalk {
     }
     starting = true;
     while (started < cut && started - finished < Math.min(MOST_READS, FIRST_READS + finished)) {
-      fetch.replicator().store().execute(new Check(started++));
+      if (started % Prefetch.MOST_KEYS == 0) {
+        store.prefetchRecords(keys.subList(started, Math.min(cut, started + Prefetch.MOST_KEYS)));
+      }
+      store.execute(new Check(started++));
     }
     starting = false;
     if (finished == started) {
@@ -129,7 +139,7 @@ final class IndexWalk {
     Check(int number) {
       this.number = number;
       entry = found.entries().get(number);
-      key = Entry.digest(entry);
+      key = keys.get(number);
     }
 
     @Override

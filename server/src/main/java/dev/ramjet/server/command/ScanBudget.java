@@ -32,6 +32,8 @@ public final class ScanBudget {
   }
 
   private static int costOf(ScanRequest scan) {
-    return 1 + scan.heldBytes() / 1024 + (scan.partitions().size() + scan.binCount()) / ITEMS_A_KIB;
+    return 1
+        + scan.heldBytes() / 1024
+        + (scan.partitionSet().cardinality() + scan.binCount()) / ITEMS_A_KIB;
   }
 }

@@ -8,6 +8,7 @@ import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
 import dev.ramjet.server.namespace.Namespace;
 import java.util.function.Consumer;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +28,16 @@ final class Scans {
     ScanRequest request = new ScanRequest(parsed, caller.session().paceOf(parsed));
     IndexRange range = request.range();
     KeyRange keys = request.keys();
-    if ((range != null || keys != null)
-        && !IndexWalk.hasIndex(namespace.indexesOn(home.shard()), request)) {
+    boolean lacksIndex =
+        (range != null || keys != null)
+            && !IndexWalk.hasIndex(namespace.indexesOn(home.shard()), request);
+    if (lacksIndex && request.isJob() && isEmpty(namespace, request.set())) {
+      queue.accept(out -> {
+        out.writeLast(null);
+        return true;
+      });
+      return null;
+    } else if (lacksIndex) {
       return IndexWalk.NO_INDEX;
     }
     JobStatus status = new JobStatus(request);
@@ -48,11 +57,15 @@ final class Scans {
           keys != null
               ? IndexStretch.of(keys)
               : range != null
-                  ? IndexStretch.of(range, request.partitions())
+                  ? IndexStretch.of(range, request.partitionSet(), request.resumed())
                   : TagStretch.of(request.partitions());
       queue.accept(new ScanCall(caller, namespace, request, whole, status, onEnd));
     }
     return null;
+  }
+
+  private static boolean isEmpty(Namespace namespace, byte[] set) {
+    return set.length > 0 && !namespace.store().holds(new UnsafeBuffer(set));
   }
 
   private static @Nullable Refusal admit(Services services, ScanRequest request, JobStatus status) {

@@ -5,7 +5,6 @@ import dev.ramjet.cluster.map.Assignment;
 import dev.ramjet.cluster.map.NamespaceMap;
 import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.format.Stamp;
-import dev.ramjet.storage.log.ShardLog;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -67,7 +66,7 @@ public record Primacy(Lane lane, Replicator replicator) {
   }
 
   boolean owns(int partition) {
-    return ShardLog.ownerOf(partition, replicator.store().shardCount()) == lane.shard();
+    return replicator.owns(partition);
   }
 
   private NamespaceMap map() {

@@ -7,6 +7,7 @@ import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Entries;
 import dev.ramjet.storage.index.EntryFilter;
+import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.index.ShardIndex;
 import dev.ramjet.storage.index.Slice;
 import dev.ramjet.storage.log.FlushWaiter;
@@ -63,6 +64,7 @@ public final class Scan {
   private final Iterator<Start> starts;
   private final Entries entries = new Entries();
   private final Slice slice = new Slice();
+  private final long[] tags = new long[Prefetch.MOST_KEYS];
   private @Nullable Start current;
   private long nextTag;
 
@@ -95,6 +97,7 @@ public final class Scan {
       int partition = current.partition();
       Runnable goOn = () -> fill(window, soFar);
       if (!log.indexReader().fetchFrom(partition, nextTag, INDEX_PAGES_A_READ, slice, goOn)) {
+        window.fetchAll();
         return;
       }
       entries.clear();
@@ -105,7 +108,7 @@ public final class Scan {
           break;
         }
         if (inSet.test(entries.key(i), entries.place(i))) {
-          window.fetch(current, entries.key(i), entries.address(i));
+          window.add(current, entries.key(i), entries.address(i));
         }
       }
       passed += 1 + entries.count();
@@ -113,6 +116,7 @@ public final class Scan {
         nextPartition();
       }
     }
+    window.fetchAll();
     // What the index shows, and what it no longer shows, may not be flushed yet.
     log.writer().afterFlush(log.writer().lastBatch(), window);
   }
@@ -139,6 +143,7 @@ public final class Scan {
     private final List<Row> rows = new ArrayList<>();
     private final StoredRecord view = new StoredRecord();
     private NativeBuffer copies = new NativeBuffer(BLOCK_BYTES);
+    private int fetched;
     private int copiedBytes;
     private long expectedBytes;
     private int pending = 1;
@@ -153,16 +158,29 @@ public final class Scan {
       return rows.size() >= mostRecords || expectedBytes >= MAX_WINDOW_BYTES;
     }
 
-    void fetch(Start start, long entryKey, long address) {
-      Row row = new Row(start, IndexEntry.tag(entryKey));
-      rows.add(row);
+    void add(Start start, long entryKey, long address) {
+      rows.add(new Row(start, entryKey, address));
       expectedBytes += log.ledger().bytesOf(entryKey, address);
-      pending++;
-      StoredRecord record = log.reader().peek(entryKey, address);
-      if (record != null) {
-        row.onRecord(address, record);
-      } else {
-        log.reader().read(entryKey, address, row);
+      if (rows.size() - fetched == tags.length) {
+        fetchAll();
+      }
+    }
+
+    /** It must follow in the same step as {@link #add}, while the addresses are current. */
+    void fetchAll() {
+      for (int i = fetched; i < rows.size(); i++) {
+        tags[i - fetched] = rows.get(i).tag;
+      }
+      log.cache().prefetch(tags, rows.size() - fetched);
+      while (fetched < rows.size()) {
+        Row row = rows.get(fetched++);
+        pending++;
+        StoredRecord record = log.reader().peek(row.entryKey, row.address);
+        if (record != null) {
+          row.onRecord(row.address, record);
+        } else {
+          log.reader().read(row.entryKey, row.address, row);
+        }
       }
     }
 
@@ -215,15 +233,19 @@ public final class Scan {
     private final class Row implements LogReader.Receiver {
       private final Start start;
       private final long tag;
+      private final long entryKey;
+      private final long address;
 
       /** By the time that it is handed over, a version that lives longer may have replaced it. */
       private final long seenAtSeconds = log.clock().expiryTimeSeconds();
 
       private int offset = MISSING;
 
-      Row(Start start, long tag) {
+      Row(Start start, long entryKey, long address) {
         this.start = start;
-        this.tag = tag;
+        this.entryKey = entryKey;
+        this.address = address;
+        tag = IndexEntry.tag(entryKey);
       }
 
       @Override

@@ -28,6 +28,10 @@ public final class Stamps {
     last = Math.max(last, nowMillis << COUNTER_BITS);
   }
 
+  public boolean isClustered() {
+    return clustered;
+  }
+
   int epoch() {
     return epoch;
   }

@@ -45,6 +45,8 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   /** Bounds the work of one insertion when nearly every record has been read. */
   private static final int MAX_SECOND_CHANCES = 8;
 
+  private static final int PREFETCHED_LINES = 5;
+
   private final StoredRecord view = new StoredRecord();
   private final StoredRecord atTail = new StoredRecord();
   private final HugeRegion memory;
@@ -60,6 +62,10 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   private long head;
 
   private long tail;
+
+  /** Keeps the compiler from leaving out the reads of a prefetch. */
+  @SuppressWarnings("UnusedVariable")
+  private long touched;
 
   public RecordCache(long bytes) {
     long tableBytes = bytes / TABLE_SHARE & -BLOCK_BYTES;
@@ -89,6 +95,28 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   public long itemAt(long tag, long address) {
     long slot = slotOf(tag, address);
     return slot == MISS ? MISS : itemIn(UnsafeApi.getLong(slot));
+  }
+
+  /**
+   * Brings the records that it may have of some tags into the CPU's cache. Going over them all once
+   * for each link of the lookup lets the misses overlap.
+   *
+   * @param tags it overwrites them
+   */
+  public void prefetch(long[] tags, int count) {
+    for (int i = 0; i < count && head > 0; i++) {
+      touched += UnsafeApi.getLong(bucketOf(Checksums.mix(tags[i])));
+    }
+    for (int i = 0; i < count; i++) {
+      long slot = nextSlot(tags[i], MISS);
+      tags[i] = slot == MISS ? ring : itemIn(UnsafeApi.getLong(slot));
+    }
+    long last = ring + ringBytes - Long.BYTES;
+    for (int i = 0; i < count && head > 0; i++) {
+      for (int line = 0; line < PREFETCHED_LINES; line++) {
+        touched += UnsafeApi.getLong(Math.min(tags[i] + (long) line * BUCKET_BYTES, last));
+      }
+    }
   }
 
   /** A view that is valid until the next call. */

@@ -36,6 +36,10 @@ public final class SetIds {
     return id;
   }
 
+  public synchronized boolean isHeld(SetName name) {
+    return ids.containsKey(name);
+  }
+
   /** The length of a set's name, for a shard that holds its id. */
   public int nameBytes(int id) {
     return nameBytes[id];
