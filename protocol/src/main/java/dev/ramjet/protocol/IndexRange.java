@@ -26,8 +26,12 @@ public final class IndexRange {
 
   public static final int MAX_CONTEXT_BYTES = 1024;
 
+  /** No record holds a longer value. */
+  static final int MAX_END_BYTES = 8 << 20;
+
   private static final List<Source> SOURCES = List.of(Source.values());
-  private static final Refusal MALFORMED = Refusal.invalid("a query's range is malformed");
+  private static final Refusal MALFORMED =
+      Refusal.invalid("a query's range is malformed, or has an end of over 8 MiB");
   private static final Refusal BAD_TYPE =
       Refusal.invalid("a query asks for integers, or for one string or blob");
   private static final Refusal BACKWARD = Refusal.invalid("a query's range ends before it begins");
@@ -73,7 +77,7 @@ public final class IndexRange {
   }
 
   private static byte[] take(ByteBuf in, int length) {
-    if (length < 0 || length > in.readableBytes()) {
+    if (length < 0 || length > Math.min(in.readableBytes(), MAX_END_BYTES)) {
       throw new IndexOutOfBoundsException();
     }
     return ByteBufUtil.getBytes(in.readSlice(length));

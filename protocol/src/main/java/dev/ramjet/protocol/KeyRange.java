@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class KeyRange {
   private static final int BITMAP_BYTES = Partitions.COUNT / Byte.SIZE;
   private static final int FIXED_BYTES = BITMAP_BYTES + 1 + Integer.BYTES;
-  private static final Refusal MALFORMED = Refusal.invalid("a range of keys is malformed");
+  private static final Refusal MALFORMED =
+      Refusal.invalid("a range of keys is malformed, or has an end of over 8 MiB");
 
   private final BitSet partitions;
   private final byte[] from;
@@ -68,7 +69,8 @@ public final class KeyRange {
   }
 
   private static boolean isEnd(byte[] key) {
-    return key.length == 0 || Request.isUserKey(key[0], key.length - 1);
+    return key.length == 0
+        || (key.length <= IndexRange.MAX_END_BYTES && Request.isUserKey(key[0], key.length - 1));
   }
 
   static @Nullable Refusal check(Request request) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -34,5 +35,18 @@ class ScanRequestTest {
         .contains(Field.RESUME_DIGESTS)
         .doesNotContain(Field.PARTITION_IDS);
     assertThat(fieldsOf(FRESH, RESUMED)).contains(Field.PARTITION_IDS, Field.RESUME_DIGESTS);
+  }
+
+  /** Escaped, and passed on to another node, a longer one would outgrow a message. */
+  @Test
+  void aRangeOfKeysWithAnEndLongerThanAnyKeyIsRefused() {
+    byte[] from = new byte[(8 << 20) + 1];
+    from[0] = ValueType.BLOB;
+    ByteBuf out = Unpooled.buffer();
+    ScanWriter.reading(out, new byte[] {'n'}, new byte[] {'s'}, 0)
+        .keys(new KeyRange(new BitSet(), from, true, new byte[0]))
+        .finish(0);
+
+    assertThat(new Request().parse(out, 0, out.writerIndex()).reason()).contains("over 8 MiB");
   }
 }

@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.aerospike.client.Bin;
 import com.aerospike.client.ResultCode;
+import com.aerospike.client.cdt.CTX;
+import com.aerospike.client.policy.RecordExistsAction;
+import com.aerospike.client.policy.WritePolicy;
 import com.aerospike.client.query.Filter;
 import com.aerospike.client.query.IndexCollectionType;
+import com.aerospike.client.query.IndexType;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.IndexSetup;
@@ -20,7 +24,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -75,11 +84,15 @@ class SecondaryIndexTest {
       verify();
     }
 
-    node.stop();
-    Files.write(file(), new byte[64 << 10]);
-    node.start();
-    set.change(1000);
-    verify();
+    for (UnaryOperator<byte[]> damage :
+        List.<UnaryOperator<byte[]>>of(
+            whole -> new byte[whole.length], whole -> Arrays.copyOf(whole, whole.length / 2))) {
+      node.stop();
+      Files.write(file(), damage.apply(Files.readAllBytes(file())));
+      node.start();
+      set.change(1000);
+      verify();
+    }
   }
 
   @Test
@@ -183,6 +196,10 @@ class SecondaryIndexTest {
 
     assertThat(resultOf(() -> set.query(Filter.equal("number", 5), 10)))
         .isEqualTo(ResultCode.SERVER_ERROR);
+    WritePolicy replaceWithoutKey = new WritePolicy();
+    replaceWithoutKey.recordExistsAction = RecordExistsAction.REPLACE;
+    assertThat(resultOf(() -> node.client().put(replaceWithoutKey, key(1), new Bin("id", 1))))
+        .isEqualTo(ResultCode.PARAMETER_ERROR);
     node.client().delete(null, key(1));
     assertThat(set.query(Filter.equal("number", 5), 10)).containsExactly(2L);
   }
@@ -190,9 +207,8 @@ class SecondaryIndexTest {
   @Test
   void anOrderedSetRefusesANewRecordWithoutItsKey() {
     node.start();
-    set.createIndexes();
-    IndexedSet.awaitIndexes(node);
     set.put(1, new Bin("id", 1));
+    node.info("sindex-create:ns=test;set=indexed;indexname=keys;indextype=key");
 
     assertThat(resultOf(() -> node.client().put(null, key(2), new Bin("id", 2))))
         .isEqualTo(ResultCode.PARAMETER_ERROR);
@@ -214,5 +230,50 @@ class SecondaryIndexTest {
     assertThat(set.query(Filter.range("number", 0, 2), 7)).hasSize(20).doesNotHaveDuplicates();
     assertThat(set.query(Filter.range("list", IndexCollectionType.LIST, 9, 40_000), 7))
         .containsExactlyInAnyOrder(0L, 1L);
+  }
+
+  @Test
+  void anElementIsFoundOnceWhileItsNeighbourChanges() {
+    node.start("threads = 1");
+    set.createIndexes();
+    LongConsumer write =
+        step ->
+            set.put(step % 20, new Bin("id", step % 20), new Bin("list", List.of(step % 499, 500)));
+    LongStream.range(0, 20).forEach(write);
+
+    CompletableFuture<Void> writer =
+        CompletableFuture.runAsync(() -> LongStream.range(20, 1000).forEach(write));
+    do {
+      assertThat(set.query(Filter.contains("list", IndexCollectionType.LIST, 500), 1000))
+          .hasSize(20)
+          .doesNotHaveDuplicates();
+    } while (!writer.isDone());
+    writer.join();
+  }
+
+  @Test
+  void aRecordThatTakesTooMuchWorkToIndexFailsQueriesAndNothingElse() {
+    node.start();
+    CTX[] path = Collections.nCopies(100, CTX.listIndex(0)).toArray(CTX[]::new);
+    node.client()
+        .createIndex(
+            null,
+            "test",
+            IndexedSet.SET,
+            "deep",
+            "v",
+            IndexType.NUMERIC,
+            IndexCollectionType.LIST,
+            path);
+    List<?> deep = Collections.nCopies(1_500_000, 1);
+    for (int level = 0; level < path.length; level++) {
+      deep = List.of(deep, 0);
+    }
+
+    set.put(1, new Bin("v", deep));
+
+    assertThat(
+            resultOf(() -> set.query(Filter.contains("v", IndexCollectionType.LIST, 1, path), 10)))
+        .isEqualTo(ResultCode.PARAMETER_ERROR);
   }
 }

@@ -19,9 +19,11 @@ import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Prefetch;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ final class IndexWalk {
   private final BitSet partitions;
   private final ShardIndexes indexes;
   private final Index index;
+  private final Predicate<byte[]> wanted;
   private final Search.Found found;
   private final List<Digest> keys;
   private final StoreShard store;
@@ -64,8 +67,10 @@ final class IndexWalk {
   private boolean mustRepeat;
   private Outcome outcome = Outcome.OK;
 
-  private IndexWalk(WindowFetch fetch, BitSet partitions, Index index, Search.Found found) {
+  private IndexWalk(
+      WindowFetch fetch, BitSet partitions, Index index, Search search, Search.Found found) {
     this.fetch = fetch;
+    wanted = search.wanted();
     this.partitions = partitions;
     this.index = index;
     this.found = found;
@@ -99,7 +104,7 @@ final class IndexWalk {
         search,
         answer ->
             answer.ifPresentOrElse(
-                found -> new IndexWalk(fetch, partitions, index, found).goOn(),
+                found -> new IndexWalk(fetch, partitions, index, search, found).goOn(),
                 () -> fetch.giveUp(NOT_READY)));
   }
 
@@ -128,6 +133,10 @@ final class IndexWalk {
     }
     fetch.arrange(spans, cut);
     byte[] reached = cut < found.entries().size() ? found.entries().get(cut - 1) : found.reached();
+    if (reached != null && cut > 0) {
+      byte[] afterLast = Entry.afterItsRecord(found.entries().get(cut - 1));
+      reached = Arrays.compareUnsigned(afterLast, reached) > 0 ? afterLast : reached;
+    }
     fetch.end(outcome, partitions, reached == null ? new byte[0] : reached);
   }
 
@@ -156,10 +165,11 @@ final class IndexWalk {
         return;
       }
       CurrentRecord record = fetch.view(stored);
-      boolean isTrue = indexes.confirm(index, entry, key, record);
+      byte[] actual = indexes.confirm(index, entry, key, record);
+      boolean isTrue = actual != null && wanted.test(actual);
       // That record has just been given its entries, which may belong in this window.
       mustRepeat |= Entry.isOfDamaged(entry) && !isTrue;
-      if ((isTrue || record.isDamaged()) && record.isIn(set)) {
+      if ((isTrue || record.isDamaged()) && record.isIn(set) && !repeatsTheLast()) {
         spans[2 * number] = fetch.bytes();
         fetch.add(
             key,
@@ -167,6 +177,15 @@ final class IndexWalk {
             Entry.isOfValue(entry) ? OptionalLong.of(Entry.number(entry)) : OptionalLong.empty());
         spans[2 * number + 1] = fetch.bytes();
       }
+    }
+
+    /** After a crash, a record may have two entries for one value. */
+    private boolean repeatsTheLast() {
+      return number > 0
+          && Entry.isOfValue(entry)
+          && key.sameAs(keys.get(number - 1))
+          && Arrays.compareUnsigned(entry, Entry.afterItsRecord(found.entries().get(number - 1)))
+              < 0;
     }
 
     private boolean mayCutHere() {

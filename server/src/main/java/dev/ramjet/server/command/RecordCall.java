@@ -20,6 +20,7 @@ import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.access.Wait;
 import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
 import io.netty.buffer.ByteBuf;
 import java.lang.System.Logger.Level;
@@ -167,7 +168,7 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
       return;
     }
     RecordEvaluator.Effect effect = evaluate(owner.view(record));
-    if (record == null && effect == RecordEvaluator.Effect.STORE && lacksKeyForOrder()) {
+    if (effect == RecordEvaluator.Effect.STORE && lacksKeyForOrder(record)) {
       dropReply();
       noteRefusal(Outcomes.KEY_NEEDED);
       Reply.writeResult(reply.bytes(), request.rowIndex(), Outcomes.KEY_NEEDED.code());
@@ -189,8 +190,9 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
   }
 
   /** Ordered scans would pass over the record in silence. */
-  private boolean lacksKeyForOrder() {
-    return request.userKeyLength() == 0
+  private boolean lacksKeyForOrder(@Nullable StoredRecord record) {
+    return (record == null || record.label().kind() == RecordKind.DAMAGED)
+        && request.userKeyLength() == 0
         && requireNonNull(namespace).indexesOn(owner.shard()).isOrdered(request);
   }
 

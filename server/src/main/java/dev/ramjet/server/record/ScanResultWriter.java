@@ -122,7 +122,12 @@ public final class ScanResultWriter {
     if (inRange == null) {
       inRange = evaluator.matching(range);
     }
-    return inRange.test(record);
+    try {
+      return inRange.test(record);
+    } catch (RefusedException e) {
+      failure = e.refusal();
+      return false;
+    }
   }
 
   private boolean passes(CurrentRecord record, int digestThird, long nowMillis) {

@@ -57,7 +57,7 @@ public final class Entry {
     return entry.putInt(key.third()).putLong(key.second()).putLong(key.first());
   }
 
-  // Bounds, none of which is an entry
+  // Bounds
 
   public static byte[] beforeValue(long number) {
     return begin(VALUE_DIGEST, number).array();
@@ -69,6 +69,11 @@ public final class Entry {
 
   public static byte[] afterValue(long number, Digest key) {
     return afterAllThatStartWith(ofValue(number, key));
+  }
+
+  /** Up to which all entries are of the same value and record as one, whatever numbers follow. */
+  public static byte[] afterItsRecord(byte[] entry) {
+    return isOfValue(entry) ? afterValue(number(entry), digest(entry)) : entry;
   }
 
   private static byte[] afterAllThatStartWith(byte[] start) {

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.storage.format.Digest;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,11 +26,12 @@ import org.lmdbjava.DirectBufferProxy;
 import org.lmdbjava.Env;
 import org.lmdbjava.EnvFlags;
 import org.lmdbjava.GetOp;
+import org.lmdbjava.LmdbException;
 import org.lmdbjava.Txn;
 
 /**
  * One shard's LMDB file: a table of entries for each index, and a note of what they cover. One
- * thread only; calls block, and throw {@link org.lmdbjava.LmdbException}.
+ * thread only; calls block, and throw {@link LmdbException}.
  *
  * <p>A write transaction is always open, and searches run inside it. So they see every change at
  * once, and a commit with its flush is paid for by thousands of changes.
@@ -52,6 +56,7 @@ final class IndexFile implements AutoCloseable {
   private static final int MOST_PASSED = 16 << 10;
   private static final int MOST_FOUND_BYTES = 1 << 20;
 
+  private final Path file;
   private final Env<DirectBuffer> env;
   private final Map<String, Dbi<DirectBuffer>> tables = new HashMap<>();
   private final Slot key = new Slot();
@@ -71,7 +76,8 @@ final class IndexFile implements AutoCloseable {
     }
   }
 
-  IndexFile(Path file) {
+  IndexFile(Path file) throws IOException {
+    this.file = file;
     // A commit that is lost whole does no harm, so the last of its two flushes is left out.
     env =
         Env.create(DirectBufferProxy.PROXY_DB)
@@ -84,17 +90,25 @@ final class IndexFile implements AutoCloseable {
                 EnvFlags.MDB_NORDAHEAD,
                 EnvFlags.MDB_NOMETASYNC);
     try {
+      if (Files.size(file) < usedBytes()) {
+        throw new IOException(
+            file + " is cut short"); // Reading past its end would end the process.
+      }
       List<byte[]> names = env.getDbiNames();
       txn = begin();
       names.forEach(name -> table(new String(name, UTF_8)));
-    } catch (RuntimeException e) {
+    } catch (IOException | RuntimeException e) {
       env.close();
       throw e;
     }
   }
 
+  private long usedBytes() {
+    return (env.info().lastPageNumber + 1) * env.stat().pageSize;
+  }
+
   private Txn<DirectBuffer> begin() {
-    long usedBytes = (env.info().lastPageNumber + 1) * env.stat().pageSize;
+    long usedBytes = usedBytes();
     if (env.info().mapSize - usedBytes < SPARE_MAP_BYTES / 2) {
       env.setMapSize(usedBytes + SPARE_MAP_BYTES);
     }
@@ -106,6 +120,20 @@ final class IndexFile implements AutoCloseable {
     txn.commit();
     txn.close();
     txn = begin();
+    lengthen();
+  }
+
+  /** LMDB does not write last pages that are free, so a whole file could seem to be cut short. */
+  private void lengthen() {
+    try {
+      if (Files.size(file) < usedBytes()) {
+        try (RandomAccessFile open = new RandomAccessFile(file.toFile(), "rw")) {
+          open.setLength(usedBytes());
+        }
+      }
+    } catch (IOException e) {
+      throw new LmdbException("cannot lengthen " + file, e);
+    }
   }
 
   private Dbi<DirectBuffer> table(String name) {

@@ -1,5 +1,6 @@
 package dev.ramjet.server.secondary;
 
+import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.record.CurrentRecord;
 import dev.ramjet.server.record.ValueFinder;
 import dev.ramjet.storage.format.Digest;
@@ -14,7 +15,7 @@ final class RecordEntries {
   private final Digest key = new Digest();
   private boolean linked;
 
-  /** The one entry of a key or of a damaged record. */
+  /** The one entry of a key, or of a record whose values cannot be found. */
   private byte @Nullable [] whole;
 
   RecordEntries load(Index index, Digest ofKey, CurrentRecord record) {
@@ -29,7 +30,12 @@ final class RecordEntries {
     if (record.isDamaged()) {
       whole = Entry.ofDamaged(key);
     } else if (finder != null) {
-      finder.collect(record, numbers);
+      try {
+        finder.collect(record, numbers);
+      } catch (RefusedException tooMuchWork) {
+        numbers.clear();
+        whole = Entry.ofDamaged(key);
+      }
     } else {
       byte[] userKey = record.copyKey();
       whole = userKey.length == 0 ? null : Entry.ofKey(userKey, key);
@@ -37,17 +43,18 @@ final class RecordEntries {
     return this;
   }
 
-  boolean contains(byte[] entry) {
+  /** Its own entry for the same key or number as another; null if it has none. */
+  byte @Nullable [] like(byte[] entry) {
     if (!Entry.isOfValue(entry)) {
-      return Arrays.equals(entry, whole);
+      return Arrays.equals(entry, whole) ? whole : null;
     }
     int at = Arrays.binarySearch(numbers.elements(), 0, numbers.size(), Entry.number(entry));
-    return at >= 0 && Arrays.equals(entry, entryAt(at));
+    return at < 0 ? null : entryAt(at);
   }
 
   /** Gives each entry that another version of the record lacks; given null, all. */
   void forEachNotIn(@Nullable RecordEntries other, Consumer<byte[]> action) {
-    if (whole != null && (other == null || !other.contains(whole))) {
+    if (whole != null && (other == null || other.like(whole) == null)) {
       action.accept(whole);
     }
     for (int at = 0, there = 0; at < numbers.size(); at++) {

@@ -3,7 +3,6 @@ package dev.ramjet.server.secondary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ramjet.cluster.Replicator;
-import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.server.model.value.Workspace;
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -83,7 +83,8 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
   private final List<Index> indexes = new ArrayList<>();
 
   private State state = State.CLOSED;
-  private @Nullable Catalog catalog;
+  private int readRevision = -1;
+  private int followedRevision = -1;
   private List<IndexDefinition> definitions = List.of();
   private Set<String> orderedSets = Set.of();
   private long opensAtNanos = System.nanoTime();
@@ -140,22 +141,28 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   // The catalog
 
-  private void followCatalog() {
+  private void readCatalog() {
     ClusterMap now = map.get();
-    if (now.version() > 0 && (catalog == null || catalog.revision() != now.catalog().revision())) {
-      boolean isFirst = catalog == null;
-      catalog = now.catalog();
-      definitions = IndexDefinition.allOf(catalog, namespace);
+    if (now.version() > 0 && readRevision != now.catalog().revision()) {
+      readRevision = now.catalog().revision();
+      definitions = IndexDefinition.allOf(now.catalog(), namespace);
       orderedSets =
           definitions.stream()
               .filter(each -> each.path() == null)
               .map(IndexDefinition::set)
               .collect(Collectors.toSet());
+    }
+  }
+
+  private void followCatalog() {
+    readCatalog();
+    if (followedRevision != readRevision) {
       if (state == State.OPEN) {
         adopt(Map.of());
-      } else if (isFirst && definitions.isEmpty()) {
+      } else if (followedRevision < 0 && definitions.isEmpty()) {
         indexer.deleteFile();
       }
+      followedRevision = readRevision;
     }
     if (state == State.CLOSED && !definitions.isEmpty() && System.nanoTime() - opensAtNanos >= 0) {
       state = State.OPENING;
@@ -273,6 +280,7 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   /** Whether the set that a request names is ordered. */
   public boolean isOrdered(Request request) {
+    readCatalog();
     return !orderedSets.isEmpty()
         && orderedSets.contains(
             request.buffer().toString(request.setOffset(), request.setLength(), UTF_8));
@@ -292,17 +300,20 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
     indexer.ask(file -> file.search(table, search), then);
   }
 
-  /** Whether an entry is true of the key's current record. If it is not, it is removed. */
-  public boolean confirm(Index index, byte[] entry, Digest key, CurrentRecord current) {
-    boolean isTrue = newEntries.load(index, key, current).contains(entry);
+  /**
+   * Gives an entry as the key's current record has it, or null if that lacks its value. One that is
+   * out of date is removed.
+   */
+  public byte @Nullable [] confirm(Index index, byte[] entry, Digest key, CurrentRecord current) {
+    byte[] actual = newEntries.load(index, key, current).like(entry);
     // Nobody knows the values of a damaged record, so its entries stay.
-    if (!isTrue && !current.isDamaged() && indexes.contains(index)) {
+    if (!Arrays.equals(actual, entry) && !current.isDamaged() && indexes.contains(index)) {
       index.table.remover.accept(entry);
       if (Entry.isOfDamaged(entry)) {
         newEntries.forEachNotIn(null, index.table.adder);
       }
     }
-    return isTrue;
+    return actual;
   }
 
   /** What an index holds on this shard, and how far it has been built. */

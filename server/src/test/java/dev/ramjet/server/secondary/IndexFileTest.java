@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ramjet.protocol.ValueType;
 import dev.ramjet.server.record.ValueFinder;
 import dev.ramjet.storage.format.Digest;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ class IndexFileTest {
   /** Many keys are longer than LMDB takes, and share all that it would keep of them. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3})
-  void keysOfAnyLengthAreFoundInOrder(long seed) {
+  void keysOfAnyLengthAreFoundInOrder(long seed) throws IOException {
     Random random = new Random(seed);
     Supplier<String> anyKey =
         () ->
