@@ -78,13 +78,8 @@ final class BackupCommand implements Callable<Integer> {
     Backup.Options options = new Backup.Options(incremental, maxPause, patience.get(), acceptLoss);
     try (Nodes nodes = new Nodes(hosts.plain(), hosts.all())) {
       Backup.Result result =
-          new Backup(
-                  nodes,
-                  hosts.plain().indexes(),
-                  new Archive(folder),
-                  options,
-                  spec.commandLine().getErr())
-              .run();
+          new Backup(nodes, new Archive(folder), options, spec.commandLine().getErr()).run();
+
       Report report =
           new Report(
               BackupSummary.of(result.number(), result.manifest()), result.held().toMillis());

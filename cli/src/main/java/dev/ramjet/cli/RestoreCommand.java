@@ -103,7 +103,7 @@ final class RestoreCommand implements Callable<Integer> {
     Restore.Mode mode =
         way.replace ? Restore.Mode.REPLACE : way.resume ? Restore.Mode.RESUME : Restore.Mode.REFUSE;
     try (Nodes nodes = new Nodes(hosts.plain(), hosts.all())) {
-      return new Restore(nodes, hosts.plain().indexes(), selection, patience.get(), err).run(mode);
+      return new Restore(nodes, selection, patience.get(), err).run(mode);
     }
   }
 

@@ -22,9 +22,9 @@ public final class PlainClient {
   private final List<InetSocketAddress> seeds;
   private final Security security;
 
-  private PlainClient(Settings settings) {
-    seeds = settings.seeds();
-    security = settings.security();
+  private PlainClient(List<InetSocketAddress> seeds, Security security) {
+    this.seeds = seeds;
+    this.security = security;
   }
 
   /**
@@ -36,7 +36,13 @@ public final class PlainClient {
 
   /** The same with the seeds and the security of some options. It ignores the rest. */
   public static PlainClient of(ClientOptions options) {
-    return new PlainClient(options.settings());
+    Settings settings = options.settings();
+    return new PlainClient(settings.seeds(), settings.security());
+  }
+
+  /** A client with this one's security, and other seeds. */
+  public PlainClient withSeeds(String... others) {
+    return new PlainClient(of(others).seeds, security);
   }
 
   /**

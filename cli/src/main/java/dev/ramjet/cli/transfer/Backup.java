@@ -6,7 +6,6 @@ import dev.ramjet.cli.archive.Manifest;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
 import dev.ramjet.cli.support.Progress;
-import dev.ramjet.client.Indexes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -40,14 +39,14 @@ public final class Backup {
   private record Start(int number, Manifest manifest) {}
 
   private final Nodes nodes;
-  private final Indexes indexes;
+
   private final Archive archive;
   private final Options options;
   private final PrintWriter err;
 
-  public Backup(Nodes nodes, Indexes indexes, Archive archive, Options options, PrintWriter err) {
+  public Backup(Nodes nodes, Archive archive, Options options, PrintWriter err) {
     this.nodes = nodes;
-    this.indexes = indexes;
+
     this.archive = archive;
     this.options = options;
     this.err = err;
@@ -74,7 +73,7 @@ public final class Backup {
         Workers workers = new Workers(THREADS)) {
       Rounds rounds =
           new Rounds(nodes, archive, start.number, draft, options, workers, progress, err::println);
-      return new Result(start.number, SavedIndexes.addTo(rounds.run(), indexes), rounds.held());
+      return new Result(start.number, SavedIndexes.addTo(rounds.run(), nodes), rounds.held());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.ramjet.cli.transfer;
 
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
+import dev.ramjet.client.Indexes;
 import dev.ramjet.client.PlainClient;
 import dev.ramjet.server.transfer.Lane;
 import dev.ramjet.server.transfer.Layout;
@@ -20,6 +21,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,16 @@ public final class Nodes implements AutoCloseable {
 
   Layout layout() {
     return view.layout;
+  }
+
+  /** Through every node that it has heard of, since the one that the user named may be gone. */
+  synchronized Indexes indexes() {
+    return client
+        .withSeeds(
+            Stream.concat(Stream.of(view.address), addresses.stream())
+                .distinct()
+                .toArray(String[]::new))
+        .indexes();
   }
 
   synchronized Layout refresh() throws Setback {

@@ -8,7 +8,6 @@ import dev.ramjet.cli.archive.Manifest;
 import dev.ramjet.cli.support.ExitStatus;
 import dev.ramjet.cli.support.Failure;
 import dev.ramjet.cli.support.Progress;
-import dev.ramjet.client.Indexes;
 import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.server.transfer.Batch;
@@ -72,10 +71,9 @@ public final class Restore {
   private long blocksToSkip;
   private boolean mayHaveLostWrites;
 
-  public Restore(
-      Nodes nodes, Indexes indexes, Selection selection, Duration patience, PrintWriter err) {
+  public Restore(Nodes nodes, Selection selection, Duration patience, PrintWriter err) {
     this.nodes = nodes;
-    this.indexes = new SavedIndexes(indexes, selection.manifest());
+    this.indexes = new SavedIndexes(nodes.indexes(), selection.manifest());
     this.patience = patience;
     this.err = err;
     archive = selection.archive();
@@ -106,12 +104,12 @@ public final class Restore {
         .filter(space -> !space.strong() && namespaces.contains(space.name()))
         .map(Layout.Space::name)
         .forEach(name -> weakSince.put(name, Census.take(nodes, name, patience).marks()));
+    indexes.create();
     try {
       if (mode == Mode.REPLACE) {
         deleteJournal();
         deleteEverything();
       }
-      indexes.create();
       loadStages();
       Map<String, Long> records = new LinkedHashMap<>();
       namespaces.forEach(name -> records.put(name, Census.take(nodes, name, patience).records()));

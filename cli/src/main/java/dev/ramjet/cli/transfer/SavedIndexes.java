@@ -20,7 +20,8 @@ final class SavedIndexes {
   }
 
   /** The manifest, with the indexes that its namespaces have now. */
-  static Manifest addTo(Manifest manifest, Indexes cluster) {
+  static Manifest addTo(Manifest manifest, Nodes nodes) {
+    Indexes cluster = nodes.indexes();
     try {
       return manifest.withIndexes(
           manifest.namespaces().stream()
@@ -43,14 +44,13 @@ final class SavedIndexes {
     }
   }
 
-  /** Before any record is written, so that a restore which has ended lacks none. */
+  /**
+   * Before any record is deleted or written: a refusal then costs none, and no restore ends without
+   * them.
+   */
   void create() {
-    try {
-      inTheWay().forEach(index -> cluster.drop(index.namespace(), index.name()));
-      saved.forEach(cluster::create);
-    } catch (RamjetException e) {
-      throw Failure.of(e);
-    }
+    inTheWay().forEach(index -> cluster.drop(index.namespace(), index.name()));
+    saved.forEach(cluster::create);
   }
 
   private List<Index<Object>> inTheWay() {
