@@ -53,7 +53,10 @@ record Command(
     return new Command(
         "exists",
         key,
-        READ | NO_BIN_DATA | options.consistency.flags,
+        READ
+            | NO_BIN_DATA
+            | (options.flags & MessageFlags.BATCH_PRIORITY)
+            | options.consistency.flags,
         Ops.NONE,
         WriteOptions.defaults(),
         options.timeout,
@@ -104,7 +107,10 @@ record Command(
     return new Command(
         "operate",
         key,
-        flags | sent.flags() | (answersEach ? MessageFlags.RESPOND_ALL_OPS : 0),
+        flags
+            | sent.flags()
+            | options.priorityFlag
+            | (answersEach ? MessageFlags.RESPOND_ALL_OPS : 0),
         ops,
         sent,
         options.timeout,

@@ -1,5 +1,6 @@
 package dev.ramjet.client;
 
+import static dev.ramjet.protocol.MessageFlags.BATCH_PRIORITY;
 import static dev.ramjet.protocol.MessageFlags.GET_ALL;
 import static dev.ramjet.protocol.MessageFlags.NO_BIN_DATA;
 import static java.util.Objects.requireNonNull;
@@ -45,7 +46,7 @@ public final class ReadOptions {
   public ReadOptions withBins(String... names) {
     return new ReadOptions(
         timeout,
-        names.length == 0 ? NO_BIN_DATA : 0,
+        (flags & BATCH_PRIORITY) | (names.length == 0 ? NO_BIN_DATA : 0),
         Ops.readsOf(names).checkCount(),
         consistency,
         filter);
@@ -62,6 +63,11 @@ public final class ReadOptions {
    */
   public ReadOptions withFilter(Condition condition) {
     return new ReadOptions(timeout, flags, bins, consistency, requireNonNull(condition));
+  }
+
+  /** On a busy node the call gives way to others, as a scan does. They may overtake it. */
+  public ReadOptions withBatchPriority() {
+    return new ReadOptions(timeout, flags | BATCH_PRIORITY, bins, consistency, filter);
   }
 
   /** No bytes if there is no filter. */

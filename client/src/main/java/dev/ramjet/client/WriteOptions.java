@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class WriteOptions {
   private static final int ANY_GENERATION = -1;
   private static final WriteOptions DEFAULTS =
-      new WriteOptions(null, WriteMode.UPSERT, Ttl.NAMESPACE_DEFAULT, ANY_GENERATION, false, null);
+      new WriteOptions(
+          null, WriteMode.UPSERT, Ttl.NAMESPACE_DEFAULT, ANY_GENERATION, false, null, 0);
 
   final @Nullable Duration timeout;
   final WriteMode mode;
@@ -19,6 +20,7 @@ public final class WriteOptions {
   private final int generation;
   final boolean storesKey;
   final @Nullable Condition filter;
+  final int priorityFlag;
 
   private WriteOptions(
       @Nullable Duration timeout,
@@ -26,7 +28,9 @@ public final class WriteOptions {
       int ttl,
       int generation,
       boolean storesKey,
-      @Nullable Condition filter) {
+      @Nullable Condition filter,
+      int priorityFlag) {
+    this.priorityFlag = priorityFlag;
     this.timeout = timeout;
     this.mode = mode;
     this.ttl = ttl;
@@ -42,12 +46,14 @@ public final class WriteOptions {
 
   /** The time for the whole call, with its waiting and its retries. */
   public WriteOptions withTimeout(Duration timeout) {
-    return new WriteOptions(Checks.timeout(timeout), mode, ttl, generation, storesKey, filter);
+    return new WriteOptions(
+        Checks.timeout(timeout), mode, ttl, generation, storesKey, filter, priorityFlag);
   }
 
   /** What to do about the record that is there, or is not. */
   public WriteOptions withMode(WriteMode mode) {
-    return new WriteOptions(timeout, requireNonNull(mode), ttl, generation, storesKey, filter);
+    return new WriteOptions(
+        timeout, requireNonNull(mode), ttl, generation, storesKey, filter, priorityFlag);
   }
 
   /** The record expires this long after the write: up to ten years, rounded up to a second. */
@@ -72,7 +78,7 @@ public final class WriteOptions {
   }
 
   private WriteOptions withWireTtl(int seconds) {
-    return new WriteOptions(timeout, mode, seconds, generation, storesKey, filter);
+    return new WriteOptions(timeout, mode, seconds, generation, storesKey, filter, priorityFlag);
   }
 
   /**
@@ -83,12 +89,12 @@ public final class WriteOptions {
     if (expected < 0) {
       throw new IllegalArgumentException("a generation is 0 or more, not " + expected);
     }
-    return new WriteOptions(timeout, mode, ttl, expected, storesKey, filter);
+    return new WriteOptions(timeout, mode, ttl, expected, storesKey, filter, priorityFlag);
   }
 
   /** Stores the user's key with the record, so that scans return it. */
   public WriteOptions storingKey() {
-    return new WriteOptions(timeout, mode, ttl, generation, true, filter);
+    return new WriteOptions(timeout, mode, ttl, generation, true, filter, priorityFlag);
   }
 
   /**
@@ -97,11 +103,20 @@ public final class WriteOptions {
    * it is {@link WriteMode#UPDATE_ONLY}.
    */
   public WriteOptions withFilter(Condition condition) {
-    return new WriteOptions(timeout, mode, ttl, generation, storesKey, requireNonNull(condition));
+    return new WriteOptions(
+        timeout, mode, ttl, generation, storesKey, requireNonNull(condition), priorityFlag);
+  }
+
+  /** On a busy node the call gives way to others, as a scan does. They may overtake it. */
+  public WriteOptions withBatchPriority() {
+    return new WriteOptions(
+        timeout, mode, ttl, generation, storesKey, filter, MessageFlags.BATCH_PRIORITY);
   }
 
   int flags() {
-    return mode.flags | (generation == ANY_GENERATION ? 0 : MessageFlags.GENERATION_EQUAL);
+    return mode.flags
+        | priorityFlag
+        | (generation == ANY_GENERATION ? 0 : MessageFlags.GENERATION_EQUAL);
   }
 
   int expectedGeneration() {

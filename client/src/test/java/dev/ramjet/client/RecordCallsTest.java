@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.ramjet.server.testing.Scrape;
 import dev.ramjet.server.testing.TestNode;
 import java.time.Duration;
 import java.time.Instant;
@@ -328,5 +329,28 @@ class RecordCallsTest {
     assertThat(events)
         .allMatch(event ->
             event.attempts() == 1 && event.node().isPresent() && event.duration().isPositive());
+  }
+
+  @Test
+  void callsWithBatchPriorityDoTheSameAndAreCountedAsBatchWork() {
+    ReadOptions read = ReadOptions.defaults().withBatchPriority().withBins("n");
+    WriteOptions write = WRITE.withBatchPriority().storingKey();
+    assertRunsAsBatch(() -> client.put(key, Bins.of("n", 1), write));
+    assertRunsAsBatch(() -> assertThat(client.get(key, read).orElseThrow().get("n")).isEqualTo(1L));
+    assertRunsAsBatch(() -> assertThat(client.exists(key, read)).isTrue());
+    assertRunsAsBatch(() -> client.operate(key, List.of(Operation.get("n")), write));
+    double before = batchSeconds();
+    client.get(key);
+    assertThat(batchSeconds()).isEqualTo(before);
+  }
+
+  private static void assertRunsAsBatch(Runnable call) {
+    double before = batchSeconds();
+    call.run();
+    assertThat(batchSeconds()).isGreaterThan(before);
+  }
+
+  private static double batchSeconds() {
+    return Scrape.of(node).sum("background_seconds_total", "priority=batch");
   }
 }

@@ -21,6 +21,7 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.log.LogObserver;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.Priority;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.BitSet;
@@ -286,6 +287,11 @@ public final class Replicator implements AutoCloseable {
     @Override
     public Level level() {
       return Level.WRITE;
+    }
+
+    @Override
+    public Priority priority() {
+      return operation.priority();
     }
 
     @Override

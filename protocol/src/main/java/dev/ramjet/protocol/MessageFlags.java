@@ -26,6 +26,9 @@ public final class MessageFlags {
 
   public static final int ANY_COPY = 0x00_00_80_00;
 
+  /** Ramjet's own: the call gives way to others, as a scan does. */
+  public static final int BATCH_PRIORITY = 0x00_00_00_80;
+
   /** Verify, roll forward, roll back and lock-only: the steps of a multi-record transaction. */
   static final int TRANSACTION = 0x00_00_00_17;
 

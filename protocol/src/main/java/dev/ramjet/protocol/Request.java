@@ -312,6 +312,11 @@ public final class Request {
     return kind;
   }
 
+  /** Gives it {@link MessageFlags#BATCH_PRIORITY}, here and wherever it is passed on to. */
+  public void markAsBatch() {
+    flags |= MessageFlags.BATCH_PRIORITY;
+  }
+
   /** Whether any of the given {@link MessageFlags} is set. */
   public boolean has(int anyOfFlags) {
     return (flags & anyOfFlags) != 0;

@@ -40,6 +40,7 @@ import dev.ramjet.storage.recovery.Progress;
 import dev.ramjet.storage.recovery.Recovery;
 import dev.ramjet.storage.recovery.StoreOpenException;
 import dev.ramjet.storage.recovery.UnusableCheckpointException;
+import dev.ramjet.storage.schedule.Scheduler;
 import dev.ramjet.storage.support.NamespaceClock;
 import dev.ramjet.storage.upkeep.CheckpointSchedule;
 import dev.ramjet.storage.upkeep.Keeper;
@@ -101,7 +102,7 @@ public final class Store implements AutoCloseable {
         .accept("namespace " + options.namespace() + ": freeing segments for its threads");
     WaitingDiskQueue disk = new WaitingDiskQueue(environment.readers());
     try (Store alone = recover(options.withOneShard(), devices, indexFolder, environment);
-        StoreShard shard = alone.attach(0, disk)) {
+        StoreShard shard = alone.attach(0, new Scheduler(environment.monotonicClock(), disk))) {
       ReserveRefill.run(shard, alone.pool, reserve, disk);
     }
     return recover(options, devices, indexFolder, environment);
@@ -265,12 +266,13 @@ public final class Store implements AutoCloseable {
     return new Recovery(devices, pool, indexes, ledgers, marks, terms);
   }
 
-  /** Makes one shard's part of the store, for the thread that its disk queue completes on. */
-  public StoreShard attach(int shard, DiskQueue disk) {
+  /** Makes one shard's part of the store, for the thread that its scheduler belongs to. */
+  public StoreShard attach(int shard, Scheduler scheduler) {
+    DiskQueue disk = scheduler.disk();
     IndexParts index = indexes.get(shard);
     RecordCache cache = caches.get(shard);
     LogWriter writer = new LogWriter(shard, pool, coverage, fence, disk);
-    LogReader reader = new LogReader(pool, writer, cache, disk);
+    LogReader reader = new LogReader(pool, writer, cache, scheduler);
     ShardLog log =
         new ShardLog(
             shard,
@@ -301,7 +303,7 @@ public final class Store implements AutoCloseable {
         new Upkeep(
             log,
             index.writer(),
-            disk,
+            scheduler,
             policy,
             counts,
             checkpoints,
@@ -310,7 +312,7 @@ public final class Store implements AutoCloseable {
     return new StoreShard(
         log,
         index,
-        disk,
+        scheduler,
         new Stamps(options.clustered(), superblock().state().epoch()),
         upkeep,
         options.evicts()
@@ -318,6 +320,7 @@ public final class Store implements AutoCloseable {
                 new Evictor(
                     log,
                     access,
+                    scheduler,
                     crowding,
                     options.indexMemory().readTimesBytes() / options.shardCount())
             : null);

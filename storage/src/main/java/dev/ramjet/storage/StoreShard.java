@@ -11,7 +11,6 @@ import dev.ramjet.storage.access.Stall;
 import dev.ramjet.storage.access.Stamps;
 import dev.ramjet.storage.access.VersionWatcher;
 import dev.ramjet.storage.access.VersionWriter;
-import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
@@ -25,10 +24,13 @@ import dev.ramjet.storage.log.LogObserver;
 import dev.ramjet.storage.log.PartitionMarks;
 import dev.ramjet.storage.log.Purpose;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.Job;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
+import dev.ramjet.storage.schedule.TaskQueue;
 import dev.ramjet.storage.support.NativeBuffer;
 import dev.ramjet.storage.upkeep.Upkeep;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,9 +53,13 @@ public final class StoreShard implements AutoCloseable {
   private final Upkeep upkeep;
   private final VersionWriter versions;
   private final KeyedAccess access;
-  private final ArrayDeque<Runnable> later = new ArrayDeque<>();
+  private final Scheduler scheduler;
+  private final TaskQueue scans;
+  private final TaskQueue copyScans;
+  private final Job exporting;
+  private final Job clearing;
   private final List<LogExport> exports = new ArrayList<>();
-  private final DiskQueue disk;
+
   private final Stamps stamps;
   private final Clearer clearer;
   private final @Nullable Evictor evictor;
@@ -66,19 +72,23 @@ public final class StoreShard implements AutoCloseable {
   StoreShard(
       ShardLog log,
       IndexParts index,
-      DiskQueue disk,
+      Scheduler scheduler,
       Stamps stamps,
       Upkeep upkeep,
       @Nullable Function<KeyedAccess, Evictor> newEvictor) {
     this.index = index;
     this.log = log;
-    this.disk = disk;
+    this.scheduler = scheduler;
     this.stamps = stamps;
     this.upkeep = upkeep;
     versions = new VersionWriter(log, stamps);
     access = new KeyedAccess(log, versions, newEvictor != null);
     evictor = newEvictor == null ? null : newEvictor.apply(access);
     clearer = new Clearer(log, versions);
+    scans = new TaskQueue(scheduler, Priority.BATCH);
+    copyScans = new TaskQueue(scheduler, Priority.HOUSEKEEPING);
+    exporting = scheduler.newJob(Priority.BATCH, this::stepExports);
+    clearing = scheduler.newJob(Priority.HOUSEKEEPING, () -> clearer.step(stopping));
   }
 
   public int number() {
@@ -96,6 +106,9 @@ public final class StoreShard implements AutoCloseable {
 
   /** Runs an operation on a key that this shard owns. It may finish before this returns. */
   public void execute(Operation operation) {
+    if (operation.priority() == Priority.INTERACTIVE) {
+      scheduler.noteRequest();
+    }
     access.execute(operation);
   }
 
@@ -129,7 +142,16 @@ public final class StoreShard implements AutoCloseable {
 
   /** Prepares a scan of partitions that this shard owns, in a set or, given null, in all. */
   public Scan scan(@Nullable DirectBuffer set, List<Scan.Start> partitions) {
-    return new Scan(log, later::add, set, partitions);
+    return new Scan(log, scans, set, partitions);
+  }
+
+  /** Prepares a scan of a whole partition as housekeeping. */
+  public Scan scanForCopy(int partition) {
+    return new Scan(log, copyScans, null, List.of(new Scan.Start(partition, null)));
+  }
+
+  public Scheduler scheduler() {
+    return scheduler;
   }
 
   /** Empties a partition that this shard owns, in a later step. */
@@ -193,12 +215,12 @@ public final class StoreShard implements AutoCloseable {
   }
 
   public LogWalk walk(Stamp after) {
-    return new LogWalk(log, disk, after, false, LogWalk.Position.START);
+    return new LogWalk(log, scheduler.disk(), after, false, LogWalk.Position.START);
   }
 
   /** A walk that may leave out all but tombstones and truncations. */
   public LogWalk walkDeletes(Stamp after) {
-    return new LogWalk(log, disk, after, true, LogWalk.Position.START);
+    return new LogWalk(log, scheduler.disk(), after, true, LogWalk.Position.START);
   }
 
   /**
@@ -208,8 +230,8 @@ public final class StoreShard implements AutoCloseable {
    */
   public LogExport export(
       Stamp after, Stamp upTo, boolean deletesOnly, LogWalk.Position from, LogExport.Sink sink) {
-    LogWalk walk = new LogWalk(log, disk, after, deletesOnly, from);
-    exports.add(new LogExport(log, disk, access, walk, upTo, sink));
+    LogWalk walk = new LogWalk(log, exporting.disk(), after, deletesOnly, from);
+    exports.add(new LogExport(log, exporting.disk(), access, walk, upTo, sink));
     return exports.getLast();
   }
 
@@ -228,23 +250,17 @@ public final class StoreShard implements AutoCloseable {
   // The loop
 
   /**
-   * Takes a step of each kind of background work and starts to flush what this turn wrote. Returns
+   * Gives each kind of background work its share, and starts to flush what this turn wrote. Returns
    * whether to poll again without waiting for anything.
    */
   public boolean poll() {
     access.poll();
-    boolean more = clearer.poll(stopping);
-    for (int i = exports.size() - 1; i >= 0; i--) {
-      more |= exports.get(i).poll(isServing());
-      if (exports.get(i).isClosed()) {
-        exports.remove(i);
-      }
-    }
+    boolean more = clearing.runIf(clearer.hasOrders());
+    more |= exporting.runIf(!exports.isEmpty());
     if (!stopping) {
-      for (int due = later.size(); due > 0; due--) {
-        later.remove().run();
-      }
-      more |= upkeep.poll() || !later.isEmpty();
+      more |= scans.poll();
+      more |= copyScans.poll();
+      more |= upkeep.poll();
       more |= evictor != null && evictor.poll();
     }
     for (Digest damaged; (damaged = upkeep.takeDamaged()) != null; ) {
@@ -254,6 +270,17 @@ public final class StoreShard implements AutoCloseable {
     }
     log.ledger().publish();
     return log.writer().flush() || more;
+  }
+
+  private boolean stepExports() {
+    boolean more = false;
+    for (int i = exports.size() - 1; i >= 0; i--) {
+      more |= exports.get(i).poll(isServing());
+      if (exports.get(i).isClosed()) {
+        exports.remove(i);
+      }
+    }
+    return more;
   }
 
   public void tick() {

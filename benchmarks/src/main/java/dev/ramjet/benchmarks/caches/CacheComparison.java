@@ -80,8 +80,11 @@ public final class CacheComparison implements Callable<Integer> {
   @Option(names = "--data", description = "The values that are loaded, in MiB.")
   private int dataMib = 1024;
 
-  @Option(names = "--seconds", description = "The length of a warm-up, and of each measurement.")
-  private int seconds = 4;
+  @Option(names = "--seconds", description = "The length of each measurement.")
+  private int seconds = 3;
+
+  @Option(names = "--warm-up", description = "In seconds. The JIT shares the server's core.")
+  private int warmUpSeconds = 10;
 
   @Option(names = "--concurrency", description = "The calls in flight.")
   private int concurrency = 256;
@@ -136,11 +139,15 @@ public final class CacheComparison implements Callable<Integer> {
     int fixedMib = cache == Cache.RAMJET ? RAMJET_FIXED_MIB : MEMCACHED_FIXED_MIB;
     try (CacheServer server = serverOf(cache, memoryMib - fixedMib, 2 * dataMib)) {
       server.start();
-      run(server, new Load(keys), valueBytes);
-      run(server, uniform(keys, 90), valueBytes);
+      if (cache == Cache.MEMCACHED) {
+        // It moves 1 MiB a second to where headers go, and until then drops what it put on flash.
+        run(server, new Load(keys), 1, seconds);
+      }
+      run(server, new Load(keys), valueBytes, seconds);
+      run(server, uniform(keys, 90), valueBytes, warmUpSeconds);
       for (int readPercent : List.of(100, 90)) {
         CacheAside workload = uniform(keys, readPercent);
-        Result result = run(server, workload, valueBytes);
+        Result result = run(server, workload, valueBytes, seconds);
         Histogram reads = readsOf(result);
         System.out.printf(
             "%s, %d B, %d%% writes: %.0f gets/s, p50 %.1f ms, p99 %.1f ms, %.1f%% misses, %.1f µs of CPU a call%n",
@@ -170,9 +177,9 @@ public final class CacheComparison implements Callable<Integer> {
     try (CacheServer server = serverOf(cache, HITS_ITEM_MEMORY_MIB, HITS_DEVICE_MIB)) {
       server.start();
       Mix reads = new Mix("zipfian", HITS_KEYS, Distribution.ZIPFIAN, 100);
-      run(server, new CacheAside(reads, OptionalLong.of(HITS_KEYS)), HITS_VALUE_BYTES);
+      run(server, new CacheAside(reads, OptionalLong.of(HITS_KEYS)), HITS_VALUE_BYTES, seconds);
       CacheAside workload = new CacheAside(reads, OptionalLong.of(HITS_KEYS / 2));
-      Result result = run(server, workload, HITS_VALUE_BYTES);
+      Result result = run(server, workload, HITS_VALUE_BYTES, seconds);
       long count = readsOf(result).getTotalCount();
       System.out.printf(
           "%s, Zipfian: %.1f%% hits, at %.0f gets/s%n",
@@ -184,7 +191,7 @@ public final class CacheComparison implements Callable<Integer> {
     return requireNonNull(result.latencyNanos().get(Operation.READ));
   }
 
-  private Result run(CacheServer server, Workload workload, int valueBytes)
+  private Result run(CacheServer server, Workload workload, int valueBytes, int mostSeconds)
       throws InterruptedException, UnreachableException {
     Settings settings =
         new Settings(
@@ -192,7 +199,7 @@ public final class CacheComparison implements Callable<Integer> {
             concurrency,
             OptionalInt.empty(),
             Duration.ZERO,
-            Duration.ofSeconds(seconds));
+            Duration.ofSeconds(mostSeconds));
     Trial trial =
         new Trial(workload, server.client(), server.target(), Optional.of(server.process()));
     Result result = new Benchmark(settings, (_, _, _, _) -> {}).run(trial);

@@ -49,7 +49,7 @@ final class MemcachedServer extends CacheServer {
   void start() throws IOException, InterruptedException {
     Path file = folder.resolve("extstore");
     String options =
-        "ext_path=%s:%dM,ext_page_size=16,ext_wbuf_size=4,ext_threads=%d,ext_max_sleep=2000"
+        "ext_page_size=16,ext_wbuf_size=4,ext_path=%s:%dM,ext_threads=%d,ext_max_sleep=2000,slab_automove_freeratio=0.1"
             .formatted(file, terms.deviceMib(), tuning.ioThreads());
     // Without CAS, and with chunks of 72 bytes, an item on flash takes the least RAM that it can.
     String arguments =

@@ -18,6 +18,7 @@ import picocli.CommandLine.Parameters;
     description = "Measures failover, rebalancing and replication on three local nodes.")
 public final class ClusterMeasurement implements Callable<Integer> {
   private static final Duration WARM_UP = Duration.ofSeconds(15);
+  private static final String CACHE = "256MiB";
   private static final int TURNS = 3;
   private static final Duration RUN = Duration.ofSeconds(4);
 
@@ -28,7 +29,9 @@ public final class ClusterMeasurement implements Callable<Integer> {
     ROLLING,
     JOIN,
     WRITES,
-    HOT_KEY
+    HOT_KEY,
+    /** On one node, which a second then joins. */
+    PRIORITIES
   }
 
   @Parameters(paramLabel = "FIGURE", description = "Any of ${COMPLETION-CANDIDATES}.")
@@ -60,7 +63,10 @@ public final class ClusterMeasurement implements Callable<Integer> {
   public Integer call() throws Exception {
     for (Figure figure : figures) {
 
-      try (LocalNodes nodes = start(port, true)) {
+      try (LocalNodes nodes =
+          figure == Figure.PRIORITIES
+              ? start(port, 1, "0")
+              : start(port, LocalNodes.SEEDS, CACHE)) {
         switch (figure) {
           case KILL -> inflict(nodes, "KILL", Failovers.IMPATIENT);
           case PAUSE -> inflict(nodes, "STOP", Failovers.IMPATIENT);
@@ -68,16 +74,21 @@ public final class ClusterMeasurement implements Callable<Integer> {
           case JOIN -> measureJoin(nodes);
           case WRITES -> compareWrites(nodes);
           case HOT_KEY -> measureHotKey(nodes);
+          case PRIORITIES -> new GetsBeside(nodes).measure();
         }
       }
     }
     return 0;
   }
 
-  private LocalNodes start(int firstPort, boolean clustered)
+  private LocalNodes start(int firstPort, int seedCount, String cache)
       throws IOException, InterruptedException {
     return new LocalNodes(
-        List.of("taskset", "-c", serverCpus, launcher.toString()), parent, firstPort, clustered);
+        List.of("taskset", "-c", serverCpus, launcher.toString()),
+        parent,
+        firstPort,
+        seedCount,
+        cache);
   }
 
   private static void inflict(LocalNodes nodes, String signal, Duration timeout)
@@ -108,7 +119,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
   private void compareWrites(LocalNodes cluster) throws IOException, InterruptedException {
     String map = cluster.mapVersion();
     Loads.write(cluster, WARM_UP.multipliedBy(LocalNodes.SEEDS));
-    try (LocalNodes alone = start(cluster.port(LocalNodes.SEEDS), false)) {
+    try (LocalNodes alone = start(cluster.port(LocalNodes.SEEDS), 0, CACHE)) {
       Loads.write(alone, WARM_UP);
       for (int turn = 0; turn < TURNS; turn++) {
         double one = writesACpuSecond(alone);

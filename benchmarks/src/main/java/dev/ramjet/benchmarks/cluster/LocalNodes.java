@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.agrona.IoUtil;
 
-/** Server processes with one shard each, in a temporary folder. The first three are the seeds. */
+/** Server processes with one shard each, in a temporary folder. The first are the seeds. */
 final class LocalNodes implements AutoCloseable {
   static final String HOST = "127.0.0.1";
   static final int SEEDS = 3;
@@ -32,19 +32,24 @@ final class LocalNodes implements AutoCloseable {
   private final List<String> launcher;
   private final Path folder;
   private final int firstPort;
-  private final boolean clustered;
+  private final int seedCount;
+  private final String cache;
   private final Map<Integer, Process> processes = new TreeMap<>();
 
-  LocalNodes(List<String> launcher, Path parent, int firstPort, boolean clustered)
+  /**
+   * @param seedCount 0 for a node that is in no cluster
+   */
+  LocalNodes(List<String> launcher, Path parent, int firstPort, int seedCount, String cache)
       throws IOException, InterruptedException {
     this.launcher = launcher;
     this.firstPort = firstPort;
-    this.clustered = clustered;
+    this.seedCount = seedCount;
+    this.cache = cache;
     folder = Files.createTempDirectory(parent, "measure-cluster");
-    for (int node = 0; node < (clustered ? SEEDS : 1); node++) {
+    for (int node = 0; node < Math.max(1, seedCount); node++) {
       start(node);
     }
-    awaitAll("/ready?replicated");
+    awaitAll(seedCount == 1 ? "/ready" : "/ready?replicated");
   }
 
   int port(int node) {
@@ -52,8 +57,16 @@ final class LocalNodes implements AutoCloseable {
   }
 
   void start(int node) throws IOException {
+    start(node, List.of());
+  }
+
+  void startAtLowestPriority(int node) throws IOException {
+    start(node, List.of("nice", "-n", "19"));
+  }
+
+  private void start(int node, List<String> wrapper) throws IOException {
     String seeds =
-        IntStream.range(0, clustered ? SEEDS : 0)
+        IntStream.range(0, seedCount)
             .mapToObj(seed -> "'" + HOST + ":" + (port(seed) + CONTROL_OFFSET) + "'")
             .collect(Collectors.joining(", "));
     Path config =
@@ -68,10 +81,11 @@ final class LocalNodes implements AutoCloseable {
             [cluster]
             seeds = [%4$s]
             [namespace.test]
-            cache = '256MiB'
+            cache = '%5$s'
             """
-                .formatted(node, HOST, port(node), seeds));
-    List<String> command = new ArrayList<>(launcher);
+                .formatted(node, HOST, port(node), seeds, cache));
+    List<String> command = new ArrayList<>(wrapper);
+    command.addAll(launcher);
     Collections.addAll(command, "server", "--config", config.toString());
     processes.put(
         node,
@@ -85,6 +99,14 @@ final class LocalNodes implements AutoCloseable {
   /** Such as {@code KILL}. */
   void signal(int node, String signal) throws IOException, InterruptedException {
     new ProcessBuilder("kill", "-" + signal, Long.toString(process(node).pid())).start().waitFor();
+  }
+
+  /** Stops a node, and deletes its files. */
+  void erase(int node) throws InterruptedException {
+    process(node).destroy();
+    awaitExit(node);
+    processes.remove(node);
+    IoUtil.delete(folder.resolve("n" + node).toFile(), false);
   }
 
   void awaitExit(int node) throws InterruptedException {
@@ -129,8 +151,11 @@ final class LocalNodes implements AutoCloseable {
 
   /** One figure of the namespace, added up over the nodes. */
   long total(String figure) {
-    return processes.keySet().stream()
-        .flatMap(node -> Stream.of(Info.request(HOST, port(node), "namespace/test").split(";", 0)))
+    return processes.keySet().stream().mapToLong(node -> figure(node, figure)).sum();
+  }
+
+  long figure(int node, String figure) {
+    return Stream.of(Info.request(HOST, port(node), "namespace/test").split(";", 0))
         .filter(pair -> pair.startsWith(figure + "="))
         .mapToLong(pair -> Long.parseLong(pair.substring(figure.length() + 1)))
         .sum();

@@ -108,7 +108,7 @@ final class RamjetEngine implements Engine {
                 shards::runBlocking,
                 step -> {},
                 shards::wakeAll));
-    part = store.attach(0, shards.diskQueueOf(shards.get(0)));
+    part = store.attach(0, shards.get(0).scheduler());
     Stream.generate(Call::new).limit(IN_FLIGHT).forEach(idle::add);
     shards.get(0).run(() -> shards.get(0).addDuty(new Driver()));
     // The load, then enough updates that the cleaner is at work when the clock starts.

@@ -9,6 +9,7 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ final class CopyRead implements Operation {
   @Override
   public Digest key() {
     return request.key();
+  }
+
+  @Override
+  public Priority priority() {
+    return request.priority();
   }
 
   @Override

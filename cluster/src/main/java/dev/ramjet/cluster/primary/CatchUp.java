@@ -13,6 +13,7 @@ import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.SetName;
+import dev.ramjet.storage.schedule.Priority;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ import org.slf4j.LoggerFactory;
  */
 final class CatchUp implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CatchUp.class);
-  private static final int LABELS_A_STEP = 4096;
+  private static final int LABELS_A_STEP = 512;
 
   private enum Stage {
     COMPARING,
@@ -91,13 +92,17 @@ final class CatchUp implements AutoCloseable {
   private boolean reported;
 
   CatchUp(
-      LocalShard shard, Primaries primaries, BackupLink link, List<Follower> followers, Pace pace) {
+      LocalShard shard,
+      Primaries primaries,
+      BackupLink link,
+      List<Follower> followers,
+      Priority priority) {
     this.shard = shard;
     this.primaries = primaries;
     this.link = link;
     session = primaries.nextSession();
     startSequence = shard.store().stamps().last();
-    jobs = new KeyJobs(shard, primaries.mender(), link, pace);
+    jobs = new KeyJobs(shard, primaries, link, priority);
     Stamp floor = shard.store().floor();
     for (Follower follower : followers) {
       Part part = new Part(follower, shard.store().marks().of(follower.partition()));

@@ -1,6 +1,7 @@
 package dev.ramjet.cluster.primary;
 
 import dev.ramjet.cluster.replica.LocalShard;
+import dev.ramjet.storage.schedule.Priority;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The work that brings one link's followers up to date. In-sync copies have a catch-up of their
- * own, since their partitions wait for it. The others are paced.
+ * own, since their partitions wait for it. The others are housekeeping.
  */
 final class Filling {
   private final LocalShard shard;
@@ -55,10 +56,10 @@ final class Filling {
   /** Begins catch-ups for what was offered, unless earlier ones are under way. */
   void endOffers() {
     if (ofListed == null && !idleListed.isEmpty()) {
-      ofListed = new CatchUp(shard, primaries, link, idleListed, Pace.NONE);
+      ofListed = new CatchUp(shard, primaries, link, idleListed, Priority.INTERACTIVE);
     }
     if (ofLearners == null && !idleLearners.isEmpty()) {
-      ofLearners = new CatchUp(shard, primaries, link, idleLearners, primaries.pace());
+      ofLearners = new CatchUp(shard, primaries, link, idleLearners, Priority.HOUSEKEEPING);
     }
   }
 
@@ -69,13 +70,22 @@ final class Filling {
   }
 
   /** Returns whether there is more to do at once. */
-  boolean poll() {
+  boolean pollListed() {
     boolean more = ofListed != null && ofListed.poll();
-    more |= ofLearners != null && ofLearners.poll();
     if (ofListed != null && ofListed.isOver()) {
       ofListed = null;
       more = primaries.review();
     }
+    return more;
+  }
+
+  boolean hasLearners() {
+    return ofLearners != null || copy != null || !toCopy.isEmpty();
+  }
+
+  /** Returns whether another step could follow at once. */
+  boolean stepLearners() {
+    boolean more = ofLearners != null && ofLearners.poll();
     if (ofLearners != null && ofLearners.isOver()) {
       ofLearners = null;
       more = primaries.review();

@@ -5,8 +5,8 @@ import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import java.time.Duration;
-import java.util.List;
 
 /**
  * Empties a follower's copy of one partition and sends it every record, while it also gets each new
@@ -30,7 +30,7 @@ final class FullCopy implements Scan.Sink {
     this.shard = shard;
     this.follower = follower;
     session = follower.session;
-    jobs = new KeyJobs(shard, primaries.mender(), follower.link, primaries.pace());
+    jobs = new KeyJobs(shard, primaries, follower.link, Priority.HOUSEKEEPING);
     rehearsing = follower.hasDoubtfulSource;
     scan = begin();
   }
@@ -40,7 +40,7 @@ final class FullCopy implements Scan.Sink {
       follower.link.out().wipe(follower.partition(), shard.store().stamps().now());
       follower.state = Follower.State.COPYING;
     }
-    return shard.store().scan(null, List.of(new Scan.Start(follower.partition(), null)));
+    return shard.store().scanForCopy(follower.partition());
   }
 
   boolean isOver() {

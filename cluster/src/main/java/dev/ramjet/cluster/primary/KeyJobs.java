@@ -11,6 +11,7 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +28,18 @@ final class KeyJobs {
   }
 
   private final LocalShard shard;
-  private final Mender mender;
+  private final Primaries primaries;
   private final BackupLink link;
-  private final Pace pace;
+  private final Priority priority;
   private final ArrayDeque<Job> queue = new ArrayDeque<>();
   private final Version scratch = new Version();
   private int running;
 
-  KeyJobs(LocalShard shard, Mender mender, BackupLink link, Pace pace) {
+  KeyJobs(LocalShard shard, Primaries primaries, BackupLink link, Priority priority) {
     this.shard = shard;
-    this.mender = mender;
+    this.primaries = primaries;
     this.link = link;
-    this.pace = pace;
+    this.priority = priority;
   }
 
   /** The job is dropped if the follower's session ends. If it fails, it ends the session. */
@@ -58,19 +59,19 @@ final class KeyJobs {
           if (current != null) {
             send(current);
           } else if (ifAbsent != null) {
-            pace.charge(0);
+
             link.out().version(scratch.ofTombstone(own, ifAbsent));
           }
         });
   }
 
   void send(StoredRecord current) {
-    pace.charge(current.label().recordBytes());
+    primaries.countCopied(current.label().recordBytes());
     link.out().version(scratch.of(current, current.body()).afterGap());
   }
 
   boolean hasRoom() {
-    return link.hasRoomForFilling() && pace.allows();
+    return link.hasRoomForFilling();
   }
 
   boolean wantsMore() {
@@ -115,6 +116,11 @@ final class KeyJobs {
     }
 
     @Override
+    public Priority priority() {
+      return priority;
+    }
+
+    @Override
     public void decide(@Nullable StoredRecord current, Change change) {
       boolean isDamaged = current != null && current.label().kind() == RecordKind.DAMAGED;
       damaged = isDamaged && !mendTried ? requireNonNull(current).label().stamp() : null;
@@ -133,7 +139,7 @@ final class KeyJobs {
         follower.close(shard.nowNanos());
       } else if (damaged != null) {
         mendTried = true;
-        mender.mend(key, damaged, this::requeue);
+        primaries.mender().mend(key, damaged, this::requeue);
       } else if (postponed) {
         requeue();
       } else {

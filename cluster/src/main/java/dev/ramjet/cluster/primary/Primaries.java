@@ -15,6 +15,8 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.Job;
+import dev.ramjet.storage.schedule.Priority;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,11 +61,11 @@ public final class Primaries {
   private final Mender mender;
   private final Steering steering;
   private final CommitPoint commitPoint;
-  private final Pace pace = new Pace();
+  private final Job filling;
   private final Version scratch = new Version();
   private int lastSession;
   private long tickNanos;
-  private long arrivalsAtTick;
+  private long copiedBytes;
   private boolean acked;
   private boolean reviewDue;
   private boolean proposalsChanged;
@@ -84,6 +86,7 @@ public final class Primaries {
     mender = new Mender(shard, this);
     steering = new Steering(shard);
     commitPoint = new CommitPoint(shard);
+    filling = shard.store().scheduler().newJob(Priority.HOUSEKEEPING, this::stepLearners);
     tickNanos = shard.nowNanos();
   }
 
@@ -236,8 +239,8 @@ public final class Primaries {
     return mender;
   }
 
-  Pace pace() {
-    return pace;
+  void countCopied(int bytes) {
+    copiedBytes += bytes;
   }
 
   int nextSession() {
@@ -291,9 +294,12 @@ public final class Primaries {
       steerAll();
     }
     boolean more = false;
+    boolean hasLearners = false;
     for (int i = 0; i < links.size(); i++) {
-      more |= links.get(i).filling().poll();
+      more |= links.get(i).filling().pollListed();
+      hasLearners |= links.get(i).filling().hasLearners();
     }
+    more |= filling.runIf(hasLearners);
     if (acked) {
       acked = false;
       more |= pollBusy();
@@ -309,6 +315,14 @@ public final class Primaries {
       }
     }
     return more || reviewDue;
+  }
+
+  private boolean stepLearners() {
+    boolean more = false;
+    for (int i = 0; i < links.size(); i++) {
+      more |= links.get(i).filling().stepLearners();
+    }
+    return more;
   }
 
   /** Lets go what acks have made ready. Returns whether storage was given work. */
@@ -393,8 +407,7 @@ public final class Primaries {
   public void tick() {
     long gapNanos = shard.nowNanos() - tickNanos;
     tickNanos += gapNanos;
-    pace.tick(requests.arrivals() > arrivalsAtTick);
-    arrivalsAtTick = requests.arrivals();
+
     links.forEach(link -> link.tick(dialer, gapNanos > OWN_PAUSE_NANOS ? gapNanos : 0));
     List.copyOf(busy).forEach(reign -> reign.expire(tickNanos));
     commitPoint.awaitFlush();
@@ -430,7 +443,7 @@ public final class Primaries {
         .filter(link -> link.peer().isRunning() && link.isSilent())
         .forEach(link -> silent.add(link.peerId()));
     int halted = links.isEmpty() ? 0 : (int) reigns.stream().filter(Reign::isHalted).count();
-    return new Health(silent, halted, pace.copiedBytes(), mender.mended());
+    return new Health(silent, halted, copiedBytes, mender.mended());
   }
 
   /** Frees its buffers, and answers nothing. */

@@ -14,6 +14,7 @@ import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +41,6 @@ final class Requests {
   Requests(LocalShard shard, Primaries primaries) {
     this.shard = shard;
     this.primaries = primaries;
-  }
-
-  long arrivals() {
-    return arrivals;
   }
 
   void execute(Reign reign, KeyRequest request) {
@@ -125,6 +122,11 @@ final class Requests {
       if (request != null) {
         request.onWait(wait);
       }
+    }
+
+    @Override
+    public Priority priority() {
+      return request == null ? Priority.INTERACTIVE : request.priority();
     }
 
     boolean isWriting(Version version) {

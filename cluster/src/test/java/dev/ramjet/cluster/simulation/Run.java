@@ -117,7 +117,7 @@ final class Run implements Agent.Host {
           new LocalShard(
               host.id,
               cluster.rules,
-              store.attach(number, host.disk.newQueue(() -> wake(number))),
+              store.attach(number, host.disk.newScheduler(() -> wake(number))),
               host::nanos,
               cluster.allocator);
       shards.add(

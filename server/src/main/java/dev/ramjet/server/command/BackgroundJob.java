@@ -235,6 +235,11 @@ final class BackgroundJob implements Caller, Replies {
   }
 
   @Override
+  public boolean isBatch() {
+    return true;
+  }
+
+  @Override
   public boolean isPeer() {
     return false;
   }

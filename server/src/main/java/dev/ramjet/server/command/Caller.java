@@ -20,6 +20,11 @@ public interface Caller {
    */
   boolean isPeer();
 
+  /** Whether all its calls are batch work, marked so or not. */
+  default boolean isBatch() {
+    return session().isBatch();
+  }
+
   /** Whether the client has gone, so that work not yet begun can be dropped. */
   boolean isClosed();
 

@@ -19,6 +19,7 @@ import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Prefetch;
+import dev.ramjet.storage.schedule.Priority;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -108,12 +109,15 @@ final class IndexWalk {
                 () -> fetch.giveUp(NOT_READY)));
   }
 
-  /** A cached record is checked before {@code execute} returns, which must not recurse. */
+  /** Checks that end while a step is due or under way leave the rest to that step. */
   private void goOn() {
-    if (starting) {
-      return;
+    if (!starting) {
+      starting = true;
+      fetch.runAsBatch(this::step);
     }
-    starting = true;
+  }
+
+  private void step() {
     while (started < cut && started - finished < Math.min(MOST_READS, FIRST_READS + finished)) {
       if (started % Prefetch.MOST_KEYS == 0) {
         store.prefetchRecords(keys.subList(started, Math.min(cut, started + Prefetch.MOST_KEYS)));
@@ -154,6 +158,11 @@ final class IndexWalk {
     @Override
     public Digest key() {
       return key;
+    }
+
+    @Override
+    public Priority priority() {
+      return Priority.BATCH;
     }
 
     @Override

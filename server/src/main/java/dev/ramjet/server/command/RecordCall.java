@@ -22,6 +22,7 @@ import dev.ramjet.storage.access.Wait;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import io.netty.buffer.ByteBuf;
 import java.lang.System.Logger.Level;
 import java.util.Objects;
@@ -50,6 +51,7 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
   private final CallBuffer reply = new CallBuffer();
   private final Stopwatch watch = new Stopwatch();
   private final Runnable runAtOwner = this::runAtOwner;
+  private final Runnable execute = this::execute;
   private final Runnable arriveHome = this::arriveHome;
 
   private @Nullable Caller caller;
@@ -91,6 +93,9 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
     secondTry = false;
     readTouches = true;
     forwarding = null;
+    if (from.isBatch()) {
+      request.markAsBatch();
+    }
     if (refusal != null || from.isPeer()) {
       run(refusal);
     } else if (request.opsBytes() < LARGE_OPS_BYTES) {
@@ -142,7 +147,20 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
   }
 
   private void runAtOwner() {
+    if (priority() == Priority.BATCH) {
+      owner.shard().runAsBatch(execute);
+    } else {
+      execute();
+    }
+  }
+
+  private void execute() {
     replicator().execute(this);
+  }
+
+  @Override
+  public Priority priority() {
+    return request.has(MessageFlags.BATCH_PRIORITY) ? Priority.BATCH : Priority.INTERACTIVE;
   }
 
   @Override

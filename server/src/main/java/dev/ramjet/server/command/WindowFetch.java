@@ -78,6 +78,10 @@ final class WindowFetch {
     return namespace.on(owner.shard());
   }
 
+  void runAsBatch(Runnable step) {
+    owner.shard().runAsBatch(step);
+  }
+
   ShardIndexes indexes() {
     return namespace.indexesOn(owner.shard());
   }

@@ -78,7 +78,7 @@ public final class Workbench implements AutoCloseable {
   /** A shard that never restores has no such duty. */
   Imports imports() {
     if (imports == null) {
-      Imports duty = new Imports();
+      Imports duty = new Imports(shard.scheduler());
       shard.run(() -> shard.addDuty(duty)); // Not now, as the duties may be being polled.
       imports = duty;
     }

@@ -28,6 +28,10 @@ enum Metric implements Labelled {
   TLS_CERTIFICATE_SECONDS("", "Until the node's certificate expires; infinite without TLS."),
   BUFFER_BYTES("", "Memory held by large requests and replies."),
   SHARD_CPU_SECONDS_TOTAL("shard", "CPU time of a shard's thread."),
+  BACKGROUND_SECONDS_TOTAL(
+      "priority", "Time that the shards gave to batch work and to housekeeping."),
+  BACKGROUND_DEVICE_OPERATIONS_TOTAL(
+      "priority", "Reads and writes that those put in the device's queue."),
   RESIDENT_BYTES("", "The process's resident memory, on Linux."),
 
   NAMESPACE_STOPPED("namespace", "1 if a failed write has stopped the namespace on this node."),

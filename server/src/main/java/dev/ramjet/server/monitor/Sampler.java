@@ -13,6 +13,7 @@ import dev.ramjet.server.metrics.Stage;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.tls.Tls;
 import dev.ramjet.server.users.Guard;
+import dev.ramjet.storage.schedule.Priority;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -84,6 +85,7 @@ final class Sampler {
     addConnections(sample);
     addProcess(sample);
     addSecurity(sample);
+    addBackground(sample);
     for (StorageSampler storage : namespaces) {
       Namespace namespace = storage.namespace();
       storage.addTo(sample, await(Totals.gather(namespace, sources.shards())));
@@ -143,6 +145,30 @@ final class Sampler {
       sample.put(Metric.SHARD_CPU_SECONDS_TOTAL, cpuNanos.get(shard) / 1e9, String.valueOf(shard));
     }
     sample.put(Metric.RESIDENT_BYTES, residentBytes());
+  }
+
+  private void addBackground(Sample sample) {
+    record Share(long nanos, long deviceOperations) {}
+    for (Priority priority : List.of(Priority.BATCH, Priority.HOUSEKEEPING)) {
+      List<Share> shares =
+          await(
+              sources
+                  .shards()
+                  .<Share>gather((shard, done) ->
+                      done.accept(
+                          new Share(
+                              shard.scheduler().spentNanos(priority),
+                              shard.scheduler().gateOf(priority).admitted()))));
+      String label = Labelled.of(priority.name());
+      sample.put(
+          Metric.BACKGROUND_SECONDS_TOTAL,
+          shares.stream().mapToLong(Share::nanos).sum() / 1e9,
+          label);
+      sample.put(
+          Metric.BACKGROUND_DEVICE_OPERATIONS_TOTAL,
+          shares.stream().mapToLong(Share::deviceOperations).sum(),
+          label);
+    }
   }
 
   private static double residentBytes() {

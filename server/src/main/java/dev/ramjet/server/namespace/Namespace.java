@@ -137,7 +137,7 @@ public final class Namespace implements AutoCloseable {
         new LocalShard(
             home.nodeId(),
             rules,
-            store.attach(shard.number(), shards.diskQueueOf(shard)),
+            store.attach(shard.number(), shard.scheduler()),
             SystemNanoClock.INSTANCE,
             ByteBufAllocator.DEFAULT);
     Replicator replicator =

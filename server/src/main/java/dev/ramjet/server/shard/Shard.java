@@ -1,5 +1,11 @@
 package dev.ramjet.server.shard;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.ramjet.storage.device.DiskQueue;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
+import dev.ramjet.storage.schedule.TaskQueue;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.IoHandlerFactory;
@@ -12,6 +18,8 @@ import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.agrona.concurrent.SystemNanoClock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread, and the loop that it runs. Each turn submits and reaps I/O once, runs what other
@@ -35,6 +43,8 @@ public final class Shard extends SingleThreadIoEventLoop {
   private final List<Duty> duties = new ArrayList<>();
   private final ChannelGroup sockets =
       new DefaultChannelGroup(ImmediateEventExecutor.INSTANCE, /* stayClosed= */ true);
+  private @Nullable Scheduler scheduler;
+  private @Nullable TaskQueue batchTasks;
   private volatile boolean tickDue;
   private boolean more;
 
@@ -51,6 +61,24 @@ public final class Shard extends SingleThreadIoEventLoop {
   /** For use on this shard only. */
   public TurnClock clock() {
     return clock;
+  }
+
+  /** A ring can be had only once the loop runs. */
+  Scheduler openScheduler(DiskQueue disk) {
+    scheduler = new Scheduler(SystemNanoClock.INSTANCE, disk);
+    batchTasks = new TaskQueue(scheduler, Priority.BATCH);
+    return scheduler;
+  }
+
+  /** For use on this shard only. */
+  public Scheduler scheduler() {
+    return requireNonNull(scheduler);
+  }
+
+  /** Runs a task when it is batch work's turn, after those given before. Call it on this shard. */
+  public void runAsBatch(Runnable task) {
+    requireNonNull(batchTasks).execute(task);
+    pollAgain();
   }
 
   /** Adds a duty, on this shard's thread. Duties are polled latest first. */
@@ -126,7 +154,7 @@ public final class Shard extends SingleThreadIoEventLoop {
         tickDue = false;
         duties.forEach(Duty::tick);
       }
-      more = false;
+      more = batchTasks != null && batchTasks.poll();
       for (int i = 0; i < duties.size(); i++) {
         if (duties.get(i).poll()) {
           more = true;

@@ -31,7 +31,7 @@ public final class Shards extends MultiThreadIoEventLoopGroup implements AutoClo
 
   private final Transport transport;
   private final List<Shard> shards = new ArrayList<>();
-  private final List<DiskQueue> disks;
+
   private final ThreadPoolExecutor helpers;
 
   /** A loop that has a timer of its own sets a kernel timer each time that it waits. */
@@ -57,7 +57,7 @@ public final class Shards extends MultiThreadIoEventLoopGroup implements AutoClo
             new LinkedBlockingQueue<>(),
             new DefaultThreadFactory("ramjet-helper", true));
     helpers.allowCoreThreadTimeOut(true);
-    disks = onEach(this::openDiskQueue);
+    onEach(shard -> shard.openScheduler(openDiskQueue(shard)));
     long tickMillis = StoreShard.TICK.toMillis();
     timer.scheduleWithFixedDelay(
         () -> shards.forEach(Shard::requestTick), tickMillis, tickMillis, TimeUnit.MILLISECONDS);
@@ -111,10 +111,6 @@ public final class Shards extends MultiThreadIoEventLoopGroup implements AutoClo
 
   public Transport transport() {
     return transport;
-  }
-
-  public DiskQueue diskQueueOf(Shard shard) {
-    return disks.get(shard.number());
   }
 
   public void wakeAll() {

@@ -12,7 +12,9 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Prefetch;
+import dev.ramjet.storage.schedule.Priority;
 import io.netty.buffer.ByteBuf;
+import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -172,6 +174,11 @@ public final class Importer {
     @Override
     public Level level() {
       return Level.WRITE;
+    }
+
+    @Override
+    public Priority priority() {
+      return Priority.BATCH;
     }
 
     @Override

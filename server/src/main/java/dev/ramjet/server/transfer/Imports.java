@@ -1,15 +1,23 @@
 package dev.ramjet.server.transfer;
 
 import dev.ramjet.server.shard.Shard;
+import dev.ramjet.storage.schedule.Job;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 
-/** Feeds one shard's imports to storage in turn, a bounded number of versions in each step. */
+/** Feeds one shard's imports to storage in turn, as batch work. */
 public final class Imports implements Shard.Duty {
-  private static final int POLLS_A_STEP = 8;
 
   /** Each is charged to its connection, which bounds them. */
   private final ArrayDeque<Importer> waiting = new ArrayDeque<>();
+
+  private final Job job;
+
+  public Imports(Scheduler scheduler) {
+    job = scheduler.newJob(Priority.BATCH, this::step);
+  }
 
   public void add(Importer checked) {
     waiting.add(checked);
@@ -17,21 +25,22 @@ public final class Imports implements Shard.Duty {
 
   @Override
   public boolean poll() {
-    if (waiting.isEmpty()) {
-      return false;
-    }
-    int polls = 0;
-    for (Iterator<Importer> each = waiting.iterator(); each.hasNext() && polls < POLLS_A_STEP; ) {
+    return job.runIf(!waiting.isEmpty());
+  }
+
+  private boolean step() {
+    for (Iterator<Importer> each = waiting.iterator(); each.hasNext(); ) {
       Importer importer = each.next();
-      while (polls < POLLS_A_STEP && importer.poll()) {
-        polls++;
-      }
+      boolean started = importer.poll();
       if (importer.hasStartedAll()) {
         each.remove();
         importer.endIfDone();
       }
+      if (started) {
+        return true;
+      }
     }
-    return polls > 0;
+    return false;
   }
 
   @Override

@@ -56,7 +56,7 @@ export function nodes({ map, reports }, readings, rates) {
     const name = element("b", node);
     name.title = address;
     if (!Object.hasOwn(reports, node)) {
-      return [name, running ? element("span.warning", "no answer") : element("span.bad", state), "–", "–", "–", "–", "–"];
+      return [name, running ? element("span.warning", "no answer") : element("span.bad", state), ...Array(7).fill("–")];
     }
     const busiest = rates && Math.max(0, ...rates.where({ node }).by("shard_cpu_seconds_total", "shard").values());
     return [
@@ -64,13 +64,15 @@ export function nodes({ map, reports }, readings, rates) {
       element(state === "up" ? "span.good" : "span.warning", state),
       count(rates?.sum("requests_total", { node })),
       percent(busiest),
+      ...["batch", "housekeeping"].map((priority) => percent(rates?.sum("background_seconds_total", { node, priority }))),
       count(readings.sum("connections", { node })),
       count(readings.sum("records", { node })),
       bytes(readings.values("resident_bytes", { node })[0]),
     ];
   });
   const columns = {
-    Node: ".text", State: ".text", "Requests/s": "", "Busiest shard": "", Clients: ".extra", Records: ".extra", RAM: ".extra",
+    Node: ".text", State: ".text", "Requests/s": "", "Busiest shard": "", Batch: ".extra", Housekeeping: ".extra",
+    Clients: ".extra", Records: ".extra", RAM: ".extra",
   };
   return [rows.length === 0 ? note("This node knows no members yet.") : table(columns, rows)];
 }

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries one shard's {@link Clearing}s out in turn. Each is one mark in the log. */
 public final class Clearer {
-  private static final int ENTRIES_A_STEP = 32 << 10;
 
   private final ShardLog log;
   private final VersionWriter versions;
@@ -27,21 +26,21 @@ public final class Clearer {
     orders.add(order);
   }
 
-  /** Does a bounded part of the work, and returns whether more could follow at once. */
-  public boolean poll(boolean stopping) {
-    if (orders.isEmpty()) {
+  public boolean hasOrders() {
+    return !orders.isEmpty();
+  }
+
+  /** Ends the next order, unless it must wait. Returns whether it did. */
+  public boolean step(boolean stopping) {
+    Clearing order = orders.peek();
+    if (order == null) {
       return false;
     }
-    long entriesEach =
-        16 + log.index().records() * log.partitionStep() / log.index().shape().partitionCount();
-    for (long passed = 0; !orders.isEmpty() && passed < ENTRIES_A_STEP; passed += entriesEach) {
-      Clearing order = orders.getFirst();
-      boolean isWanted = !stopping && !log.fence().isRaised() && order.isWanted().getAsBoolean();
-      if (isWanted && !carryOut(order)) {
-        return passed > 0;
-      }
-      orders.removeFirst().done().accept(isWanted ? Outcome.OK : Outcome.STOPPED);
+    boolean isWanted = !stopping && !log.fence().isRaised() && order.isWanted().getAsBoolean();
+    if (isWanted && !carryOut(order)) {
+      return false;
     }
+    orders.removeFirst().done().accept(isWanted ? Outcome.OK : Outcome.STOPPED);
     return true;
   }
 

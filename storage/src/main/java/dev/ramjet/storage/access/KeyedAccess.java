@@ -288,7 +288,7 @@ public final class KeyedAccess {
                 : log.reader().peek(candidates.key(i), address);
         if (record == null) {
           tell(Wait.DEVICE);
-          log.reader().read(candidates.key(i), address, this);
+          log.reader().read(candidates.key(i), address, requireNonNull(operation).priority(), this);
           return false;
         }
         if (record.label().digest().sameAs(key)) {

@@ -2,6 +2,7 @@ package dev.ramjet.storage.access;
 
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import org.jspecify.annotations.Nullable;
 
 /** A read, or a read and a change, of one key. Operations on a key run in the order given. */
@@ -17,6 +18,11 @@ public interface Operation {
    * @param change set to change nothing
    */
   void decide(@Nullable StoredRecord current, Change change);
+
+  /** The class that its reads of the device are of. */
+  default Priority priority() {
+    return Priority.INTERACTIVE;
+  }
 
   /** Hears what it waits for from now on, which serves only to time it. */
   default void onWait(Wait wait) {}

@@ -13,12 +13,12 @@ import dev.ramjet.storage.index.Slice;
 import dev.ramjet.storage.log.FlushWaiter;
 import dev.ramjet.storage.log.LogReader;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.TaskQueue;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.Executor;
 import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +54,12 @@ public final class Scan {
   private static final int MAX_WINDOW_BYTES = 256 << 10;
 
   /** Bounds the work of one window when few entries are of the set. */
-  private static final int MAX_ENTRIES_PASSED = 16 << 10;
+  private static final int ENTRIES_PASSED_A_RECORD = 64;
 
   private static final int INDEX_PAGES_A_READ = 4;
 
   private final ShardLog log;
-  private final Executor later;
+  private final TaskQueue later;
   private final @Nullable DirectBuffer set;
   private final Iterator<Start> starts;
   private final Entries entries = new Entries();
@@ -70,9 +70,10 @@ public final class Scan {
 
   /**
    * @param set the set to walk, or null for all
-   * @param later runs a task on the shard, in a later step
+   * @param later hands over the windows, and says how large they may be and what class their reads
+   *     are of
    */
-  public Scan(ShardLog log, Executor later, @Nullable DirectBuffer set, List<Start> starts) {
+  public Scan(ShardLog log, TaskQueue later, @Nullable DirectBuffer set, List<Start> starts) {
     this.log = log;
     this.later = later;
     this.set = set;
@@ -82,20 +83,20 @@ public final class Scan {
 
   /** Fetches the next window, of about {@code mostRecords}. The sink is called later, never now. */
   public void next(int mostRecords, Sink sink) {
-    fill(new Window(Math.min(mostRecords, MAX_WINDOW_RECORDS), sink), 0);
+    int portion = later.job().portion(MAX_WINDOW_RECORDS);
+    fill(new Window(Math.min(mostRecords, portion), sink), portion * ENTRIES_PASSED_A_RECORD);
   }
 
-  private void fill(Window window, int passedBefore) {
+  private void fill(Window window, int mostPassed) {
     ShardIndex index = log.index();
     EntryFilter inSet = index.filterFor(set);
     if (!index.holdsAny(set) || log.fence().isRaised()) {
       current = null;
     }
-    for (int passed = passedBefore;
-        current != null && !window.isFull() && passed < MAX_ENTRIES_PASSED; ) {
-      int soFar = passed;
+    for (int passed = 0; current != null && !window.isFull() && passed < mostPassed; ) {
+      int left = mostPassed - passed;
       int partition = current.partition();
-      Runnable goOn = () -> fill(window, soFar);
+      Runnable goOn = () -> fill(window, left);
       if (!log.indexReader().fetchFrom(partition, nextTag, INDEX_PAGES_A_READ, slice, goOn)) {
         window.fetchAll();
         return;
@@ -179,7 +180,7 @@ public final class Scan {
         if (record != null) {
           row.onRecord(row.address, record);
         } else {
-          log.reader().read(row.entryKey, row.address, row);
+          log.reader().read(row.entryKey, row.address, later.job().rank(), row);
         }
       }
     }

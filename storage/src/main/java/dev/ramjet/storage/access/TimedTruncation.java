@@ -3,6 +3,7 @@ package dev.ramjet.storage.access;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.Priority;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -73,6 +74,11 @@ public final class TimedTruncation implements Scan.Sink {
     @Override
     public Digest key() {
       return key;
+    }
+
+    @Override
+    public Priority priority() {
+      return Priority.BATCH;
     }
 
     @Override

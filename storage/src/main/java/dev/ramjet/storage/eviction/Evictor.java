@@ -14,6 +14,9 @@ import dev.ramjet.storage.index.IndexShape;
 import dev.ramjet.storage.index.Slice;
 import dev.ramjet.storage.log.LogReader;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.Job;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
 import java.util.ArrayDeque;
 import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Evictor implements AutoCloseable {
   private static final int MOST_IN_FLIGHT = 256;
-  private static final int VICTIMS_A_STEP = 8;
+
+  /** Half way from where eviction begins to where writers wait. */
+  private static final double PRESSING_FULLNESS = (1 + 1 / Crowding.KEPT_SHARE) / 2;
 
   /** Victims that were not needed for so long may no longer be the worst. */
   private static final int STALE_TICKS = 20;
@@ -36,6 +41,7 @@ public final class Evictor implements AutoCloseable {
   private final ShardLog log;
   private final KeyedAccess access;
   private final Crowding crowding;
+  private final Job job;
   private final ReadTimes readTimes;
   private final VictimSampler sampler;
   private final ArrayDeque<Victim> victims = new ArrayDeque<>();
@@ -50,7 +56,13 @@ public final class Evictor implements AutoCloseable {
 
   private boolean foundNone;
 
-  public Evictor(ShardLog log, KeyedAccess access, Crowding crowding, long readTimesBytes) {
+  public Evictor(
+      ShardLog log,
+      KeyedAccess access,
+      Scheduler scheduler,
+      Crowding crowding,
+      long readTimesBytes) {
+    job = scheduler.newJob(Priority.HOUSEKEEPING, this::step);
     this.log = log;
     this.access = access;
     this.crowding = crowding;
@@ -83,26 +95,31 @@ public final class Evictor implements AutoCloseable {
     }
   }
 
-  /** Takes a step, and returns whether another could follow at once. */
+  /** Returns whether to poll again without waiting for anything. */
   public boolean poll() {
     crowding.publish(log, access.bytesAwaitingEviction());
-    long keysThatFit = log.indexRoom().keysThatFitIfBlocked();
-    readTimes.advance(
-        Math.max(crowding.fullness(), (double) log.index().records() / Math.max(1, keysThatFit)));
-    if (!wantsVictim(keysThatFit)) {
+    double fullness =
+        Math.max(
+            crowding.fullness(),
+            (double) log.index().records() / Math.max(1, log.indexRoom().keysThatFitIfBlocked()));
+    readTimes.advance(fullness);
+    job.setPressing(fullness > PRESSING_FULLNESS || access.bytesAwaitingEviction() > 0);
+    return job.runIf(wantsVictim());
+  }
+
+  private boolean step() {
+    if (!wantsVictim()) {
       return false;
     }
     idleTicks = 0;
     if (victims.isEmpty()) {
       return findVictims();
     }
-    for (int i = 0; i < VICTIMS_A_STEP && !victims.isEmpty() && wantsVictim(keysThatFit); i++) {
-      new Attempt(victims.remove()).run();
-    }
+    new Attempt(victims.remove()).run();
     return true;
   }
 
-  private boolean wantsVictim(long keysThatFit) {
+  private boolean wantsVictim() {
     long records = log.index().records();
     int inFlight = addressesInFlight.size();
     if (foundNone
@@ -114,7 +131,7 @@ public final class Evictor implements AutoCloseable {
     }
     return crowding.excessBytesOf(log.shard()) > bytesInFlight
         || crowding.excessKeysOf(log.shard()) > inFlight
-        || records - inFlight > keysThatFit * Crowding.KEPT_SHARE
+        || records - inFlight > log.indexRoom().keysThatFitIfBlocked() * Crowding.KEPT_SHARE
         // Space that the cleaner cannot gather, or keys that other shards have drawn and not used.
         || (access.bytesAwaitingEviction() > 0 && crowding.fullness() <= 1);
   }
@@ -170,7 +187,7 @@ public final class Evictor implements AutoCloseable {
         onEnded(false);
       } else if (log.indexReader().fetch(victim.partition(), victim.tag(), slice, this)) {
         if (isCurrent()) {
-          log.reader().read(victim.entryKey(), victim.address(), this);
+          log.reader().read(victim.entryKey(), victim.address(), job.rank(), this);
         } else {
           onEnded(false);
         }
@@ -235,6 +252,11 @@ public final class Evictor implements AutoCloseable {
     @Override
     public Digest key() {
       return key;
+    }
+
+    @Override
+    public Priority priority() {
+      return job.rank();
     }
 
     @Override

@@ -78,6 +78,14 @@ public final class IndexRoom {
         && index.slotsInRam() >= memory.changesForMerge(index.records(), shardCount);
   }
 
+  /** Whether writers have used up half of the room that they have during a merge. */
+  public boolean isNearlyOut() {
+    return index.isFlash()
+        && 2 * index.slotsInRam()
+            >= memory.changesForMerge(index.records(), shardCount)
+                + memory.mostChanges(index.records(), shardCount);
+  }
+
   /** A merge also writes keys that are removed once it has passed them. */
   private long keysToWrite() {
     return merging ? mergeBase + index.keysAdded() : index.records();

@@ -10,6 +10,9 @@ import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.schedule.DeviceGate;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
 import dev.ramjet.storage.support.LogLimit;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.io.IOException;
@@ -46,6 +49,7 @@ public final class LogReader implements AutoCloseable {
   private final Geometry geometry;
   private final LogWriter writer;
   private final RecordCache cache;
+  private final Scheduler scheduler;
   private final DiskQueue disk;
   private final DamageFinder damage;
   private final StoredRecord peeked = new StoredRecord();
@@ -62,11 +66,12 @@ public final class LogReader implements AutoCloseable {
   private long unreadable;
   private long cacheHits;
 
-  public LogReader(SegmentPool pool, LogWriter writer, RecordCache cache, DiskQueue disk) {
+  public LogReader(SegmentPool pool, LogWriter writer, RecordCache cache, Scheduler scheduler) {
     this.pool = pool;
     this.writer = writer;
     this.cache = cache;
-    this.disk = disk;
+    this.scheduler = scheduler;
+    disk = scheduler.disk();
     geometry = pool.geometry();
     damage = new DamageFinder(geometry, disk);
   }
@@ -93,15 +98,15 @@ public final class LogReader implements AutoCloseable {
   }
 
   /** Reads a record that {@link #peek} did not have. The receiver is called later, never now. */
-  public void read(long entryKey, long address, Receiver receiver) {
+  public void read(long entryKey, long address, Priority priority, Receiver receiver) {
     Read read = idleReads.isEmpty() ? new Read() : idleReads.removeLast();
     read.number = ++readsAsked;
     read.entryKey = entryKey;
     read.address = address;
     read.receiver = receiver;
+    read.gate = scheduler.gateOf(priority);
     inOrder.add(read);
-    waiting.add(read);
-    startWaiting();
+    read.gate.enter(read);
   }
 
   private void startWaiting() {
@@ -154,22 +159,34 @@ public final class LogReader implements AutoCloseable {
     idleBuffers.forEach(NativeBuffer::close);
   }
 
-  private final class Read implements DiskQueue.Completion, FlushWaiter {
+  private final class Read implements DeviceGate.Entrant, DiskQueue.Completion, FlushWaiter {
     private final StoredRecord record = new StoredRecord();
     long number;
     long entryKey;
     long address;
     @Nullable Receiver receiver;
+    @Nullable DeviceGate gate;
     private @Nullable NativeBuffer buffer;
     private int firstOffset;
     private int length;
     private int chargedBytes;
 
+    /** A spanning record's size is unknown so far; two at a time keep a device busy. */
+    @Override
+    public int lengthBytes() {
+      return IndexEntry.has(entryKey, IndexEntry.SPANS)
+          ? MAX_BYTES_IN_FLIGHT / 2
+          : IndexEntry.sizeBound(entryKey);
+    }
+
+    @Override
+    public void onAdmitted() {
+      waiting.add(this);
+      startWaiting();
+    }
+
     void start() {
-      // A spanning record's size is unknown so far; two at a time keep a device busy.
-      boolean spans = IndexEntry.has(entryKey, IndexEntry.SPANS);
-      chargedBytes =
-          spans ? MAX_BYTES_IN_FLIGHT / 2 : Math.max(POOLED_BYTES, IndexEntry.sizeBound(entryKey));
+      chargedBytes = Math.max(POOLED_BYTES, lengthBytes());
       bytesInFlight += chargedBytes;
       writer.afterFlush(writer.unflushedBatchOf(address), this);
     }
@@ -255,6 +272,7 @@ public final class LogReader implements AutoCloseable {
       }
       buffer = null;
       bytesInFlight -= chargedBytes;
+      requireNonNull(gate).leave(this);
       while (!inOrder.isEmpty() && inOrder.getFirst().receiver == null) {
         idleReads.add(inOrder.removeFirst());
       }

@@ -83,6 +83,7 @@ public final class SegmentPool {
   private volatile long fullBytes;
   private volatile boolean shouldGrow;
   private volatile boolean shouldClean;
+  private volatile boolean nearlyOut;
   private volatile boolean exhausted;
   private volatile int version;
 
@@ -310,6 +311,11 @@ public final class SegmentPool {
     return fullBytes;
   }
 
+  /** Whether writers have used up half of the lead that the cleaner is meant to have. */
+  public boolean isNearlyOut() {
+    return nearlyOut;
+  }
+
   /** Whether cleaning can free no more, so that waiting for a segment is in vain. */
   public boolean isExhausted() {
     return exhausted && !shouldGrow;
@@ -461,6 +467,7 @@ public final class SegmentPool {
     shouldGrow =
         canGrow && worthGrowing && freeCount < lowWater + Math.min(lead, 4 + presentCount / 4);
     shouldClean = freeCount < lowWater && !shouldGrow && !exhausted;
+    nearlyOut = shouldClean && 2 * freeCount <= lowWater + plan.floor(Purpose.WRITE);
     fullBytes = plan.fullBytes(canGrow ? capacityCount() : presentCount);
     version++;
     wakeShards.run();

@@ -14,7 +14,7 @@ public final class ExpirySweeper {
   /** Bounds the sweep's share of a core when every range always has something expired. */
   private static final int ENTRIES_A_TICK = 256 << 10;
 
-  private static final int ENTRIES_A_STEP = 8 << 10;
+  private static final int ENTRIES_A_STEP = 2 << 10;
 
   /** What reading a page counts as, which bounds the sweep's share of the disk to 10 MiB/s. */
   private static final int ENTRIES_FOR_A_PAGE = 2 << 10;
@@ -50,6 +50,10 @@ public final class ExpirySweeper {
       passSeconds = log.clock().expiryTimeSeconds();
       partition = log.shard();
     }
+  }
+
+  boolean isSweeping() {
+    return partition < partitionCount;
   }
 
   /** Takes a step, and returns whether another could follow at once. */

@@ -6,6 +6,9 @@ import dev.ramjet.storage.indexfile.IndexWriter;
 import dev.ramjet.storage.log.CleaningPolicy;
 import dev.ramjet.storage.log.Reclaimer;
 import dev.ramjet.storage.log.ShardLog;
+import dev.ramjet.storage.schedule.Job;
+import dev.ramjet.storage.schedule.Priority;
+import dev.ramjet.storage.schedule.Scheduler;
 import java.util.ArrayDeque;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
@@ -22,25 +25,31 @@ public final class Upkeep implements AutoCloseable {
   private final Cleaner cleaner;
   private final ExpirySweeper sweeper;
   private final CheckpointWriter checkpointWriter;
+  private final Job cleaning;
+  private final Job sweeping;
+  private final Job checkpointing;
 
   public Upkeep(
       ShardLog log,
       IndexWriter indexWriter,
-      DiskQueue disk,
+      Scheduler scheduler,
       CleaningPolicy policy,
       ShardCounts counts,
       CheckpointSchedule checkpoints,
       @Nullable Keeper keeper,
       Runnable wakeShards) {
     this.log = log;
-    this.disk = disk;
+    disk = scheduler.disk();
+    cleaning = scheduler.newJob(Priority.HOUSEKEEPING, this::stepCleaner);
+    checkpointing = scheduler.newJob(Priority.HOUSEKEEPING, this::stepCheckpoint);
     this.counts = counts;
     this.checkpoints = checkpoints;
     this.keeper = keeper;
     reclaimer = new Reclaimer(log, policy);
-    cleaner = new Cleaner(log, policy, reclaimer, disk, damaged::add);
+    cleaner = new Cleaner(log, policy, reclaimer, cleaning.disk(), damaged::add);
     sweeper = new ExpirySweeper(log);
-    checkpointWriter = new CheckpointWriter(log, indexWriter, disk, wakeShards);
+    sweeping = scheduler.newJob(Priority.HOUSEKEEPING, sweeper::poll);
+    checkpointWriter = new CheckpointWriter(log, indexWriter, checkpointing.disk(), wakeShards);
     counts.publish(log);
   }
 
@@ -58,7 +67,7 @@ public final class Upkeep implements AutoCloseable {
     }
   }
 
-  /** Takes a step of each job, and returns whether another could follow at once. */
+  /** Gives each job its share, and returns whether another could follow at once. */
   public boolean poll() {
     if (log.fence().isRaised()) {
       return false;
@@ -66,18 +75,29 @@ public final class Upkeep implements AutoCloseable {
     if (keeper != null) {
       keeper.poll();
     }
+    // The cleaner may be waiting for a checkpoint to cover its victims.
+    cleaning.setPressing(log.pool().isNearlyOut());
+    checkpointing.setPressing(log.pool().isNearlyOut() || log.indexRoom().isNearlyOut());
     long changes = log.index().slotsInRam();
-    boolean checkpointing = checkpointWriter.poll(checkpoints.round());
-    checkpointing |= log.index().slotsInRam() < changes; // Writers may be waiting for that room.
-    boolean cleaning = cleaner.poll();
-    boolean sweeping = sweeper.poll();
+    boolean more = checkpointing.runIf(checkpoints.round() != null);
+    more |= log.index().slotsInRam() < changes; // Writers may be waiting for that room.
+    more |= cleaning.run();
+    more |= sweeping.runIf(sweeper.isSweeping());
     log.indexRoom().poll(disk);
     if (log.indexRoom().wantsMerge()) {
       checkpoints.request();
     }
     log.ledger().retireDeadExtents(reclaimer);
     reclaimer.poll();
-    return cleaning || sweeping || checkpointing;
+    return more;
+  }
+
+  private boolean stepCleaner() {
+    return cleaner.poll();
+  }
+
+  private boolean stepCheckpoint() {
+    return checkpointWriter.poll(checkpoints.round());
   }
 
   /** The next key whose record the cleaner has found damaged, if any. */

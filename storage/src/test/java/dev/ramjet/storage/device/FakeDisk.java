@@ -2,12 +2,14 @@ package dev.ramjet.storage.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ramjet.storage.schedule.Scheduler;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 
 /**
@@ -228,5 +230,11 @@ public final class FakeDisk {
     boolean isHeld() {
       return !started && held.test(target);
     }
+  }
+
+  /** For a shard with a queue of its own, whose every step of work takes 100 µs. */
+  public Scheduler newScheduler(Runnable onCompletion) {
+    AtomicLong nanos = new AtomicLong();
+    return new Scheduler(() -> nanos.addAndGet(100_000), newQueue(onCompletion));
   }
 }

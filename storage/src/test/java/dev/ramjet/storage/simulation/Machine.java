@@ -107,7 +107,7 @@ final class Machine implements AutoCloseable {
                 this::wakeAll));
     for (int shard = 0; shard < shardCount; shard++) {
       int number = shard;
-      shards.add(store.attach(shard, disk.newQueue(() -> awake[number] = true)));
+      shards.add(store.attach(shard, disk.newScheduler(() -> awake[number] = true)));
     }
   }
 
