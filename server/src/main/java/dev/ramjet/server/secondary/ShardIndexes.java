@@ -52,7 +52,7 @@ import org.slf4j.LoggerFactory;
  * the entries.
  *
  * <p>Records that expire, are truncated or move away leave their entries behind. A query removes
- * those that it meets. When they may be a third of a table, a fresh one is built in its place.
+ * those that it meets. When they are many, a fresh table is built in the old one's place.
  */
 public final class ShardIndexes implements VersionWatcher, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ShardIndexes.class);
