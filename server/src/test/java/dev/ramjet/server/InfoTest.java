@@ -40,6 +40,7 @@ class InfoTest {
   void aNodeSaysWhoItIsAndWhatItHolds() {
     assertThat(node.client().getNodeNames()).containsExactly("n1");
     assertThat(node.info("cluster-name")).isEqualTo("demo");
+    assertThat(node.info("features").split(";", 0)).contains("blob-bits", "cdt-list", "cdt-map");
     assertThat(node.info("namespaces")).isEqualTo("test;other");
     assertThat(node.info("service-clear-std"))
         .isEqualTo("127.0.0.1:" + node.clientAddress().getPort());

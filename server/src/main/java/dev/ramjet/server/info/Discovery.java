@@ -34,9 +34,10 @@ final class Discovery {
   /** Clients choose their request forms by this. Ramjet speaks those of Aerospike 8.0. */
   private static final String PROTOCOL_BUILD = "8.0.0.0";
 
-  /** Clients refuse a node that lacks these. */
+  /** Clients refuse a node that lacks some of these, and applications look for the others. */
   private static final String FEATURES =
-      "batch-any;batch-index;float;peers;pipelining;pquery;pscans;query-show;replicas;truncate-namespace";
+      "batch-any;batch-index;blob-bits;cdt-list;cdt-map;float;peers;pipelining;pquery;pscans;"
+          + "query-show;replicas;sindex-exists;truncate-namespace";
 
   private record Answers(ClusterMap map, Map<String, String> byName) {}
 
