@@ -35,6 +35,9 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <jmh.version>1.37</jmh.version>
+    <!-- In a run of a minute or two, the optimizing compiler takes more time than it saves. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:+UseSerialGC ${test.jit}</test.jvm>
     <fuzz.duration>3s</fuzz.duration>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -293,8 +296,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.7.0</version>
         <configuration>
-          <argLine>"@${maven.multiModuleProjectDirectory}/bin/jvm.options"</argLine>
-          <forkCount>2</forkCount> <!-- Tests of whole nodes mostly wait. -->
+          <argLine>${test.jvm}</argLine>
+          <forkCount>3</forkCount> <!-- Tests of clusters spend much of their time waiting. -->
           <trimStackTrace>false</trimStackTrace>
           <useModulePath>false</useModulePath>
         </configuration>
@@ -366,6 +369,7 @@
                 <configuration>
                   <test>*Fuzzer</test>
                   <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+                  <forkCount>2</forkCount>
                   <reuseForks>false</reuseForks>
                   <redirectTestOutputToFile>true</redirectTestOutputToFile>
                   <environmentVariables>

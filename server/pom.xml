@@ -192,8 +192,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The launcher's collector, which leaves the cores to the node. -->
-          <argLine>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <!-- Tests that look for leaks turn it on, and must not find a killed node's buffers. -->
             <io.netty.leakDetection.level>disabled</io.netty.leakDetection.level>

@@ -40,7 +40,7 @@ class DashboardTest {
     browser.awaitText("#verdict", "not serving yet: .+");
     browser.screenshot("not-joined");
 
-    cluster.start(1);
+    cluster.node(1).start(cluster.settings(1) + "compression = 'lz4'");
     cluster.start(2);
     cluster.awaitReplicated();
     browser.awaitText("#verdict", "All 3 nodes are up, and every partition has all its copies");
@@ -74,6 +74,7 @@ class DashboardTest {
       for (int i = 0; loading; i++) {
         client.send(Frames.putWithKey(HOT, new Bin("n", i))).read();
         client.send(Frames.get(new Key("test", "s", i))).read();
+        client.send(Frames.put(new Key("test", "text", i), new Bin("t", "x".repeat(500)))).read();
         LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
       }
     } catch (IOException e) {
@@ -86,6 +87,7 @@ class DashboardTest {
     browser.awaitText("#hot-keys", Pattern.quote("test / " + MARKUP + " / " + HOT.userKey));
     browser.awaitText("#write-latency", "p50\\s*[\\d.]+ [µm]?s");
     assertThat(browser.textOf("#throughput")).containsPattern("write\\s*[\\d.]*[1-9]");
+    browser.awaitText("#capacity", "Compression saves [1-9]\\d% of the bytes written");
     assertThat(browser.textOf("#stages")).contains("forwarding");
     assertThat(browser.textOf("#slow-requests")).contains(MARKUP);
     assertThat(browser.evaluate("document.querySelectorAll('main img, main script').length"))
