@@ -29,6 +29,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -98,6 +99,12 @@ class SecureClusterTest {
         .map(RawClient.Answer::code)
         .containsOnly(81);
     assertThat(CLUSTER.node(0).httpGet("/overview").text()).contains("\"n1\":{", "\"n2\":{");
+  }
+
+  @Test
+  void onlyTheNodesOwnUserCanReadTheCatalog() throws IOException {
+    assertThat(Files.getPosixFilePermissions(CLUSTER.node(0).dataDir().resolve("control")))
+        .allMatch(permission -> permission.name().startsWith("OWNER"));
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -47,6 +48,8 @@ final class IdentityFile implements Identity {
     this.nodeId = nodeId;
     this.clusterName = clusterName;
     folder = Files.createDirectories(dataDir.resolve("control"));
+    // Raft's log holds the catalog, and with it the keys that sign the users' sessions.
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
     Content found = read();
     Set<Long> clusterIds = new HashSet<>(devicesClusterIds);
     clusterIds.add(found.clusterId());

@@ -7,6 +7,7 @@ import dev.ramjet.storage.support.LogLimit;
 import io.netty.channel.Channel;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.OpenSsl;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.Socket;
@@ -33,6 +34,9 @@ public final class Tls implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Tls.class);
   private static final long RELOAD_MILLIS = 500;
   private static final Duration NOTICE_OF_EXPIRY = Duration.ofDays(1);
+
+  /** For the closing alert, which a peer that has stopped reading will never take. */
+  private static final long CLOSE_MILLIS = 100;
 
   /** This node's part in a connection. */
   public enum Side {
@@ -107,9 +111,9 @@ public final class Tls implements AutoCloseable {
   /** Puts TLS between a channel's socket and its handlers. */
   public void secure(Channel channel, Side side) {
     if (isOn()) {
-      var handler =
-          new TlsHandler(requireNonNull(contexts).of(side).newEngine(channel.alloc()), threads);
-      channel.pipeline().addFirst(handler);
+      SslHandler handler = requireNonNull(contexts).of(side).newHandler(channel.alloc(), threads);
+      handler.setCloseNotifyFlushTimeoutMillis(CLOSE_MILLIS);
+      channel.pipeline().addFirst(handler, new BadRecords());
       handler.handshakeFuture().addListener(ended -> onHandshake(channel, side, ended.cause()));
     }
   }
