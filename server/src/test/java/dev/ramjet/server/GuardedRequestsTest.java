@@ -27,9 +27,11 @@ import dev.ramjet.protocol.Privilege;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
+import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.NodeFixture;
 import dev.ramjet.server.testing.RawClient;
+import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.Results;
 import dev.ramjet.server.testing.SignIn;
 import dev.ramjet.server.testing.TestNode;
@@ -44,6 +46,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.constantpool.StringEntry;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,6 +67,7 @@ import javax.management.MBeanServerConnection;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
+import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -367,14 +371,74 @@ class GuardedRequestsTest {
     assertThat(node.client().get(null, THEIRS).getInt("v")).isEqualTo(7);
   }
 
-  private static ByteBuf transfer(TransferRequest request) throws IOException {
+  @Test
+  void aRefusalTellsNothingOfAnotherSetsRecord() throws IOException {
+    grant("read-write:test:mine");
+    node.client().put(null, THEIRS, BIN);
+    Key disguised = new Key("test", THEIRS.digest, "mine", null);
+
+    for (byte[] request :
+        List.of(Frames.get(disguised), Frames.put(disguised, BIN), Frames.delete(disguised))) {
+      assertThat(user.send(request).read().generation()).isZero();
+    }
+  }
+
+  @Test
+  void setsIndexesAndJobsAreListedOnlyForThoseWithARightOnThem() {
+    for (Key key : List.of(MINE, THEIRS)) {
+      node.client().put(null, key, BIN);
+      node.client()
+          .createIndex(null, "test", key.setName, "of-" + key.setName, "w", IndexType.NUMERIC)
+          .waitTillComplete(10);
+      node.client().scanAll(null, "test", key.setName, (_, _) -> {});
+    }
+    List<String> listings = words("sets sets/test sindex sindex-list query-show");
+
+    grant("read:test:mine read:other");
+    assertThat(listings)
+        .allSatisfy(listing ->
+            assertThat(info(user, listing)).contains("set=mine").doesNotContain("theirs"));
+    assertThat(info(user, "sindex/test/of-theirs")).startsWith("ERROR:201");
+    assertThat(info(user, "sindex-list")).contains("indexname=all");
+
+    grant("sindex-admin");
+    assertThat(listings)
+        .allSatisfy(listing -> assertThat(info(user, listing)).contains("set=theirs"));
+  }
+
+  private static byte[] frameOf(TransferRequest request) {
     ByteBuf out = Unpooled.buffer();
     int frame = Frame.begin(out);
     TransferCodec.write(out, request);
     Frame.finish(out, frame, TransferCodec.FRAME_TYPE);
+    return ByteBufUtil.getBytes(out);
+  }
+
+  @Test
+  void aBackupEndsWhenItsRightIsRevoked() throws IOException {
+    new Records(node).put(Records.keys("bulk", 60), 500_000);
+    grant("read:test");
+    Lane lane = new Lane(node.profile().run(), "test", 0);
+    RawClient tool = node.connect();
+    SignIn.logIn(tool, "user", SignIn.credential(PASSWORD));
+    tool.send(frameOf(new TransferRequest.Export(lane, Marks.NOTHING, null, Duration.ZERO, false)))
+        .readFrame();
+
+    grant("");
+
+    Refusal refusal = null;
+    while (refusal == null) {
+      ByteBuf reply = Unpooled.wrappedBuffer(tool.readFrame());
+      refusal = TransferCodec.readRefusal(reply);
+      assertThat(refusal == null && TransferCodec.readBatch(reply).isLast()).isFalse();
+    }
+    assertThat(refusal.code()).isEqualTo(ResultCode.NOT_PERMITTED);
+  }
+
+  private static ByteBuf transfer(TransferRequest request) throws IOException {
     try (RawClient socket = node.connect()) {
       SignIn.logIn(socket, "user", SignIn.credential(PASSWORD));
-      return Unpooled.wrappedBuffer(socket.send(ByteBufUtil.getBytes(out)).readFrame());
+      return Unpooled.wrappedBuffer(socket.send(frameOf(request)).readFrame());
     }
   }
 
@@ -448,6 +512,21 @@ class GuardedRequestsTest {
       assertThat(beans.getMBeanCount()).isPositive();
       grant("");
       assertThatThrownBy(beans::getMBeanCount).isInstanceOf(SecurityException.class);
+    }
+  }
+
+  @Test
+  void strangersCannotPileUpConnectionsToJmx() throws IOException {
+    Matcher line = Pattern.compile("JMX on (\\S+),").matcher(String.join("\n", node.log()));
+    assertThat(line.find()).isTrue();
+    List<Socket> idle = new ArrayList<>();
+    try {
+      for (int i = 0; i < 40; i++) {
+        idle.add(node.dial(HostPort.parse(line.group(1)).resolve()));
+      }
+      assertThat(idle.getFirst().getInputStream().read()).isNegative();
+    } finally {
+      CloseHelper.closeAll(idle);
     }
   }
 }

@@ -7,6 +7,7 @@ import com.aerospike.client.AerospikeClient;
 import com.aerospike.client.Bin;
 import com.aerospike.client.Key;
 import com.aerospike.client.policy.AdminPolicy;
+import com.aerospike.client.query.IndexType;
 import com.google.gson.Gson;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.cluster.stream.Wire;
@@ -31,8 +32,10 @@ import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import org.junit.jupiter.api.AutoClose;
@@ -102,9 +105,51 @@ class SecureClusterTest {
   }
 
   @Test
-  void onlyTheNodesOwnUserCanReadTheCatalog() throws IOException {
-    assertThat(Files.getPosixFilePermissions(CLUSTER.node(0).dataDir().resolve("control")))
-        .allMatch(permission -> permission.name().startsWith("OWNER"));
+  void noOtherAccountCanReadSessionKeysOrRecords() throws IOException {
+    CLUSTER
+        .node(0)
+        .client()
+        .createIndex(null, "test", "tls", "v", "v", IndexType.NUMERIC)
+        .waitTillComplete(10);
+    Path data = CLUSTER.node(0).dataDir();
+    try (Stream<Path> files = Files.walk(data)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .anyMatch(file -> file.toString().contains("raft"))
+          .filteredOn(file -> isOpenToOthers(file, data))
+          .allMatch(file -> file.getParent().equals(data) && file.toFile().length() < 1000);
+    }
+  }
+
+  private static boolean isOpenToOthers(Path file, Path top) {
+    try {
+      return file.equals(top)
+          || (!PosixFilePermissions.toString(Files.getPosixFilePermissions(file)).endsWith("------")
+              && isOpenToOthers(file.getParent(), top));
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  @Test
+  void aNodeWithoutTheTableObeysNobodyUntilItKnowsOfTheUsers(@TempDir Path files)
+      throws IOException {
+    try (TestCluster absent = new TestCluster()) {
+      TestNode node = absent.node(0);
+      node.trust(AUTHORITY);
+      node.start(absent.settings(0) + AUTHORITY.install(AUTHORITY.forNode(), files));
+      RawClient stranger = node.connect();
+
+      // Each of them would wait for the cluster, and then be carried out.
+      for (String command :
+          List.of(
+              "ramjet-order:kind=drain;node=n1",
+              "sindex-delete:ns=test;indexname=v",
+              "truncate-namespace:namespace=test")) {
+        assertThat(stranger.send(Frames.info(command)).readInfo())
+            .contains("ERROR:11:it has yet to join");
+      }
+      assertThat(stranger.send(Frames.info("node")).readInfo()).contains("n0");
+    }
   }
 
   @Test

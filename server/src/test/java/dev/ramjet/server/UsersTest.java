@@ -15,19 +15,26 @@ import static com.aerospike.client.ResultCode.NOT_WHITELISTED;
 import static com.aerospike.client.ResultCode.QUOTA_EXCEEDED;
 import static com.aerospike.client.ResultCode.ROLE_ALREADY_EXISTS;
 import static com.aerospike.client.ResultCode.USER_ALREADY_EXISTS;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.aerospike.client.AerospikeClient;
 import com.aerospike.client.Bin;
 import com.aerospike.client.Key;
+import com.aerospike.client.Operation;
 import com.aerospike.client.admin.Privilege;
 import com.aerospike.client.admin.PrivilegeCode;
 import com.aerospike.client.admin.Role;
 import com.aerospike.client.policy.AdminPolicy;
+import com.aerospike.client.query.Statement;
 import dev.ramjet.protocol.AdminCommand;
 import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.protocol.AdminMessage.Part;
+import dev.ramjet.protocol.Frame;
+import dev.ramjet.protocol.KeyRange;
+import dev.ramjet.protocol.Partitions;
+import dev.ramjet.protocol.ScanWriter;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.NodeFixture;
@@ -41,12 +48,17 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -190,7 +202,134 @@ class UsersTest {
 
     admin.revokeRoles(PATIENT, "scanner", List.of("read"));
 
-    assertThatThrownBy(scanner::readToLast).isInstanceOf(IOException.class);
+    assertThatThrownBy(scanner::readToLast).hasMessageContaining("result 81");
+  }
+
+  private static byte[] message(Consumer<ByteBuf> body) {
+    ByteBuf out = Unpooled.buffer();
+    int frame = Frame.begin(out);
+    body.accept(out);
+    Frame.finish(out, frame, Frame.TYPE_MESSAGE);
+    return ByteBufUtil.getBytes(out);
+  }
+
+  @Test
+  void soDoesAShortOneThatOtherRequestsHaveFollowed() throws IOException {
+    node.info("sindex-create:ns=test;set=ordered;indexname=keys;indextype=key");
+    Await.until("it is built", () -> node.info("sindex/test/keys").contains("load_pct=100"));
+    RawClient scanner = newUser("pipeliner", "read-write");
+    for (Key key : Records.keys("ordered", 10)) {
+      scanner.send(Frames.putWithKey(key, new Bin("v", 1))).read();
+    }
+    BitSet all = new BitSet();
+    all.set(0, Partitions.COUNT);
+    byte[] scan =
+        message(out ->
+            ScanWriter.reading(out, "test".getBytes(UTF_8), "ordered".getBytes(UTF_8), 0)
+                .keys(new KeyRange(all, new byte[0], true, new byte[0]))
+                .limit(1000)
+                .rate(1)
+                .finish(0));
+    scanner.send(Frames.join(List.of(scan, Frames.get(KEY)))).read();
+
+    admin.revokeRoles(PATIENT, "pipeliner", List.of("read-write"));
+
+    assertThatThrownBy(scanner::readToLast).hasMessageContaining("result 81");
+  }
+
+  @Test
+  void aBackgroundJobEndsWithItsUser() throws IOException {
+    new Records(node).put(Records.keys("doomed", 10), 10);
+    newUser("leaver", "write");
+    Statement statement = new Statement();
+    statement.setNamespace("test");
+    statement.setSetName("doomed");
+    statement.setRecordsPerSecond(1);
+    statement.setTaskId(77);
+    try (AerospikeClient leaver = node.newClient("leaver", PASSWORD)) {
+      leaver.execute(null, statement, Operation.delete());
+    }
+
+    admin.dropUser(PATIENT, "leaver");
+
+    Await.until("it ends", () -> node.info("query-show:id=77").contains("status=done"));
+    assertThat(node.info("query-show:id=77")).contains("abandoned-80");
+    assertThat(node.figure("sets/test/doomed", "objects")).isPositive();
+  }
+
+  @Test
+  void aUsersScansShareItsQuota() throws IOException {
+    new Records(node).put(Records.keys("shared", 20), 10);
+    admin.createRole(PATIENT, "paced", null, null, 200, 0);
+    newUser("many", "read", "paced");
+    List<RawClient> sockets = new ArrayList<>();
+    for (int i = 0; i < 10; i++) {
+      sockets.add(node.connect());
+      SignIn.logIn(sockets.getLast(), "many", SignIn.credential(PASSWORD));
+    }
+    byte[] scan = Frames.scan(node, "test", "shared");
+
+    long startNanos = System.nanoTime();
+    for (int round = 0; round < 2; round++) {
+      for (RawClient socket : sockets) {
+        socket.send(scan);
+      }
+      for (RawClient socket : sockets) {
+        assertThat(socket.readToLast()).hasSize(20);
+      }
+    }
+
+    // The second round has to wait for the first one's 200 records, however fast the machine.
+    assertThat(Duration.ofNanos(System.nanoTime() - startNanos))
+        .isGreaterThan(Duration.ofMillis(900));
+  }
+
+  @Test
+  void changingOnesOwnPasswordEndsTheSessionsOfOtherAddresses() throws IOException {
+    RawClient own = newUser("robbed", "read");
+    RawClient thief = node.connectFrom("127.0.0.2");
+    byte[] token = SignIn.logIn(thief, "robbed", SignIn.credential(PASSWORD)).bytes(Part.TOKEN);
+
+    String old = SignIn.credential(PASSWORD);
+    for (String next : List.of(SignIn.credential("another"), SignIn.credential("a third"))) {
+      AdminMessage change =
+          AdminMessage.request(AdminCommand.CHANGE_PASSWORD)
+              .with(Part.USER, "robbed")
+              .with(Part.OLD_PASSWORD, old)
+              .with(Part.PASSWORD, next);
+      assertThat(SignIn.ask(own, change).result().code()).isZero();
+      old = next;
+    }
+
+    assertThat(SignIn.authenticate(node.connectFrom("127.0.0.2"), "robbed", token))
+        .isEqualTo(EXPIRED_SESSION);
+    assertThat(thief.isClosedByNode()).isTrue();
+    assertThat(SignIn.authenticate(node.connect(), "robbed", token)).isZero();
+    assertThat(own.send(Frames.get(new Key("test", "none", 1))).read().code())
+        .isEqualTo(KEY_NOT_FOUND_ERROR);
+  }
+
+  @Test
+  void signInsThatWereAbandonedAreNeitherKeptNorChecked() throws IOException {
+    double before = Scrape.of(node).sum("password_checks_total", "result=wrong");
+    for (int i = 0; i < 50; i++) {
+      ByteBuf login = Unpooled.buffer();
+      AdminMessage.request(AdminCommand.LOGIN).with(Part.USER, "gone" + i).write(login);
+      try (RawClient client = node.connect();
+          Socket browser = node.dial(node.httpAddress())) {
+        client
+            .send(Frames.header(Frame.TYPE_ADMIN, login.writerIndex()))
+            .send(ByteBufUtil.getBytes(login));
+        String basic = Base64.getEncoder().encodeToString(("left" + i + ":x").getBytes(UTF_8));
+        browser
+            .getOutputStream()
+            .write(
+                ("GET / HTTP/1.1\r\nAuthorization: Basic " + basic + "\r\n\r\n").getBytes(UTF_8));
+      }
+    }
+
+    assertThat(Scrape.of(node).sum("password_checks_total", "result=wrong") - before)
+        .isLessThan(40);
   }
 
   @Test

@@ -296,8 +296,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   }
 
   void dropIfLapsed() {
-    if (session.hasLapsed(calls.isEmpty())) {
-      drop("its user's session has ended, or has lost a right that it was using");
+    if (calls.isEmpty() && session.hasLapsed()) {
+      drop("its user's session has ended");
     }
   }
 
@@ -330,6 +330,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   @Override
   public void channelInactive(ChannelHandlerContext context) {
     closed = true;
+    session.onGone();
     shard.remove(this);
     wake();
   }

@@ -14,7 +14,6 @@ import dev.ramjet.protocol.ReplyView;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
-import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.users.Session;
 import dev.ramjet.storage.access.Scan;
@@ -77,7 +76,7 @@ final class BackgroundJob implements Caller, Replies {
     this.request = request;
     this.status = status;
     this.onEnd = onEnd;
-    pacer = new Pacer(this, request.recordsPerSecond());
+    pacer = new Pacer(this, request.recordsPerSecond(), status.quota());
   }
 
   /** The call that starts it after its connection's earlier requests, and answers at once. */
@@ -138,8 +137,9 @@ final class BackgroundJob implements Caller, Replies {
         onSourceEnd();
       }
     }
-    if (status.isAborted()) {
-      failure = Jobs.ABORTED;
+    Refusal stop = status.whyStopped();
+    if (stop != null) {
+      failure = stop;
       targets.clear();
     }
     while (!gathers && !targets.isEmpty() && mayWrite()) {
@@ -147,7 +147,7 @@ final class BackgroundJob implements Caller, Replies {
     }
     if (source == null && targets.isEmpty() && writes.isEmpty()) {
       onEnd.accept(failure);
-    } else if (status.isAborted() && writes.isEmpty()) {
+    } else if (stop != null && writes.isEmpty()) {
       pacer.after(TimeUnit.MILLISECONDS.toNanos(10), () -> {});
     }
   }
@@ -175,6 +175,7 @@ final class BackgroundJob implements Caller, Replies {
     call.start(this, call.parse(this, message, 0, message.writerIndex()));
     writes.add(call);
     written++;
+    status.quota().chargeScanned(1);
     wake();
   }
 

@@ -70,7 +70,7 @@ public final class Dispatcher {
 
   /** Starts a frame's request, copying what it needs. Returns how much work that was, in bytes. */
   public int onFrame(int type, ByteBuf buffer, int offset, int length) {
-    caller.session().onNextRequest();
+
     switch (type) {
       case Frame.TYPE_MESSAGE -> onMessage(buffer, offset, length);
       case Frame.TYPE_INFO ->

@@ -71,7 +71,11 @@ final class InfoCall implements Call {
       return CompletableFuture.completedFuture(shakeHands(command));
     }
     CompletableFuture<String> answer =
-        caller.home().services().info().answer(command, caller.localAddress());
+        caller
+            .home()
+            .services()
+            .info()
+            .answer(command, caller.localAddress(), caller.session().visibleSets());
     if (!answer.isDone()) {
       answer.whenComplete((value, failure) -> caller.home().shard().run(caller::wake));
     }

@@ -1,6 +1,7 @@
 package dev.ramjet.server.command;
 
 import dev.ramjet.server.shard.Fatal;
+import dev.ramjet.server.users.Quota;
 import java.util.concurrent.TimeUnit;
 
 /** Holds a scan or a job to its rate, and wakes its caller when it may go on. Home shard only. */
@@ -12,13 +13,16 @@ final class Pacer {
 
   private final Caller caller;
   private final long recordsPerSecond;
+  private final Quota shared;
   private final long startedAtNanos = System.nanoTime();
   private boolean pausing;
 
   /**
    * @param recordsPerSecond zero for no limit
+   * @param shared with the user's other scans and jobs
    */
-  Pacer(Caller caller, long recordsPerSecond) {
+  Pacer(Caller caller, long recordsPerSecond, Quota shared) {
+    this.shared = shared;
     this.caller = caller;
     this.recordsPerSecond = recordsPerSecond;
   }
@@ -33,7 +37,8 @@ final class Pacer {
       return pausing;
     }
     double dueNanos = (double) records * NANOS_A_SECOND / recordsPerSecond;
-    long aheadNanos = (long) dueNanos - (System.nanoTime() - startedAtNanos);
+    long aheadNanos =
+        Math.max((long) dueNanos - (System.nanoTime() - startedAtNanos), shared.scansAheadNanos());
     pausing = aheadNanos > 0;
     if (pausing) {
       after(Math.min(aheadNanos, LONGEST_PAUSE_NANOS), () -> pausing = false);

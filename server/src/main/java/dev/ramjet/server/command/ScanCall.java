@@ -9,7 +9,6 @@ import dev.ramjet.protocol.ReplyView;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
-import dev.ramjet.server.job.Jobs;
 import dev.ramjet.server.metrics.NamespaceMeter;
 import dev.ramjet.server.metrics.Stopwatch;
 import dev.ramjet.server.namespace.Namespace;
@@ -83,7 +82,7 @@ final class ScanCall implements Call {
     this.request = request;
     this.status = status;
     this.onEnd = onEnd;
-    pacer = new Pacer(caller, request.isJob() ? 0 : request.recordsPerSecond());
+    pacer = new Pacer(caller, request.isJob() ? 0 : request.recordsPerSecond(), status.quota());
     merge = request.keys() == null ? null : new KeyMerge();
     partitionCount = whole.partitionCount();
     watch.start(caller.home().shard().clock().nowNanos());
@@ -133,8 +132,9 @@ final class ScanCall implements Call {
 
   @Override
   public boolean advance(Replies out) {
-    if (status.isAborted()) {
-      cutShort(Jobs.ABORTED);
+    Refusal stop = status.whyStopped();
+    if (stop != null) {
+      cutShort(stop);
     }
     while (!filled.isEmpty()) {
       filled.remove().writeTo(out);
@@ -183,6 +183,7 @@ final class ScanCall implements Call {
     meter().countScanned(records);
     if (!request.isJob()) {
       status.countSucceeded(records);
+      status.quota().chargeScanned(records);
     }
   }
 

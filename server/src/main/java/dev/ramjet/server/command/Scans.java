@@ -7,6 +7,7 @@ import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
 import dev.ramjet.server.namespace.Namespace;
+import dev.ramjet.server.users.Quota;
 import java.util.function.Consumer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,8 @@ final class Scans {
     if (namespace == null) {
       return Outcomes.NO_SUCH_NAMESPACE;
     }
-    ScanRequest request = new ScanRequest(parsed, caller.session().paceOf(parsed));
+    Quota quota = caller.session().quotaOf(parsed);
+    ScanRequest request = new ScanRequest(parsed, quota.perSecond());
     IndexRange range = request.range();
     KeyRange keys = request.keys();
     boolean lacksIndex =
@@ -40,7 +42,7 @@ final class Scans {
     } else if (lacksIndex) {
       return IndexWalk.NO_INDEX;
     }
-    JobStatus status = new JobStatus(request);
+    JobStatus status = new JobStatus(request, caller.session().permit(parsed), quota);
     Refusal refusal = admit(services, request, status);
     if (refusal != null) {
       return refusal;

@@ -13,6 +13,7 @@ import dev.ramjet.server.transfer.Layout;
 import dev.ramjet.server.transfer.Primacy;
 import dev.ramjet.server.transfer.TransferCodec;
 import dev.ramjet.server.transfer.TransferRequest;
+import dev.ramjet.server.users.Permit;
 import dev.ramjet.server.users.Rights;
 import dev.ramjet.server.users.Session;
 import dev.ramjet.storage.access.Outcome;
@@ -42,6 +43,7 @@ final class TransferCall implements Call {
   private final ByteBuf frame;
   private Workbench owner;
   private int chargedBytes;
+  private @Nullable Permit permit;
 
   /** What to run on the owner for the next reply; null while it runs. */
   private @Nullable Runnable step;
@@ -87,7 +89,8 @@ final class TransferCall implements Call {
   private void route(TransferRequest.OfLane request) {
     Lane lane = request.lane();
     Namespace namespace = home.services().namespaces().named(lane.namespace()).orElse(null);
-    Refusal denial = caller.session().checkLasting(rights -> isAllowed(request, rights));
+    permit = caller.session().permit(rights -> isAllowed(request, rights));
+    Refusal denial = permit.check();
     if (denial != null) {
       home.reject(denial);
       refuse(denial);
@@ -139,9 +142,18 @@ final class TransferCall implements Call {
       reply = null;
       step = isLast ? null : this::goOn;
     }
+    Refusal denial = step == null ? null : requireNonNull(permit).check();
     if (step != null && caller.isClosed()) {
       home.runOn(owner, this::abandon);
       isLast = true;
+    } else if (denial != null) {
+      step = null;
+      home.runOn(
+          owner,
+          () -> {
+            abandon();
+            refuse(denial);
+          });
     } else if (step != null && (chargedBytes >= EXPORT_BYTES || caller.account().mayGrow())) {
       charge(Math.max(0, EXPORT_BYTES - chargedBytes));
       Runnable next = step;

@@ -7,11 +7,11 @@ import com.google.gson.JsonParseException;
 import dev.ramjet.cluster.control.Identity;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.membership.WholeFile;
+import dev.ramjet.storage.device.OwnerOnly;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -47,9 +47,8 @@ final class IdentityFile implements Identity {
       throws IOException {
     this.nodeId = nodeId;
     this.clusterName = clusterName;
-    folder = Files.createDirectories(dataDir.resolve("control"));
-    // Raft's log holds the catalog, and with it the keys that sign the users' sessions.
-    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+    // Raft's log holds the catalog, whose session keys would let a reader sign in as anyone.
+    folder = Files.createDirectories(dataDir.resolve("control"), OwnerOnly.FOLDER);
     Content found = read();
     Set<Long> clusterIds = new HashSet<>(devicesClusterIds);
     clusterIds.add(found.clusterId());

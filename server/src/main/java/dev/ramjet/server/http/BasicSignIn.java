@@ -10,10 +10,9 @@ import dev.ramjet.server.users.Session;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import java.net.InetAddress;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** HTTP's basic scheme, which browsers, curl and Prometheus all speak. */
 final class BasicSignIn {
@@ -23,21 +22,17 @@ final class BasicSignIn {
 
   /** Answers with a page if the request's user is known, or none is needed. */
   static CompletableFuture<Answer> then(
-      Guard guard,
-      HttpRequest request,
-      InetAddress from,
-      Function<Session, CompletableFuture<Answer>> page) {
-    Session nobody = new Session(guard, from, false);
-    if (nobody.isAdmitted()) {
-      return page.apply(nobody);
+      Guard guard, HttpRequest request, Session session, Supplier<CompletableFuture<Answer>> page) {
+    if (session.isAdmitted()) {
+      return page.get();
     }
     String[] given = decode(request.headers().get(HttpHeaderNames.AUTHORIZATION, "")).split(":", 2);
     if (given.length < 2) {
       return completedFuture(answerTo(Session.NOT_SIGNED_IN));
     }
     return guard
-        .signIn(from, given[0], given[1])
-        .thenCompose(page)
+        .signIn(session, given[0], given[1])
+        .thenCompose(_ -> page.get())
         .exceptionally(failure -> answerTo(DeniedException.refusalOf(failure)));
   }
 
@@ -51,7 +46,7 @@ final class BasicSignIn {
     }
   }
 
-  private static Answer answerTo(Refusal refusal) {
+  static Answer answerTo(Refusal refusal) {
     HttpResponseStatus status =
         switch (refusal.code()) {
           case NOT_AUTHENTICATED, BAD_CREDENTIAL -> HttpResponseStatus.UNAUTHORIZED;

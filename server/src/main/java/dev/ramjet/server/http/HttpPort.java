@@ -15,7 +15,6 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.net.InetSocketAddress;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -87,7 +86,7 @@ public final class HttpPort implements AutoCloseable {
       }
       asked = true;
       pages
-          .answer(request, ((InetSocketAddress) context.channel().remoteAddress()).getAddress())
+          .answer(request, context.channel())
           .thenAccept(answer ->
               context.writeAndFlush(answer.toResponse()).addListener(ChannelFutureListener.CLOSE));
     }

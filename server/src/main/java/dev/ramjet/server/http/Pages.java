@@ -2,10 +2,12 @@ package dev.ramjet.server.http;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ramjet.protocol.Refusal;
 import dev.ramjet.server.monitor.Monitor;
 import dev.ramjet.server.users.Guard;
 import dev.ramjet.server.users.Rights;
 import dev.ramjet.server.users.Session;
+import io.netty.channel.Channel;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
@@ -13,6 +15,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -50,7 +53,8 @@ public final class Pages {
     this.trustedNetwork = trustedNetwork;
   }
 
-  CompletableFuture<Answer> answer(HttpRequest request, InetAddress from) {
+  CompletableFuture<Answer> answer(HttpRequest request, Channel channel) {
+    InetAddress from = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     if (request.decoderResult().isFailure()) {
       return completedFuture(Answer.line(HttpResponseStatus.BAD_REQUEST, "this port speaks HTTP"));
     }
@@ -61,7 +65,9 @@ public final class Pages {
     if (uri.rawPath().equals("/ready")) {
       return completedFuture(ready(uri.rawQuery(), from.isLoopbackAddress() || !guard.isOn()));
     }
-    return BasicSignIn.then(guard, request, from, session -> page(uri.rawPath(), request, session));
+    Session session = new Session(guard, from, false);
+    channel.closeFuture().addListener(_ -> session.onGone());
+    return BasicSignIn.then(guard, request, session, () -> page(uri.rawPath(), request, session));
   }
 
   private CompletableFuture<Answer> page(String path, HttpRequest request, Session session) {
@@ -94,8 +100,10 @@ public final class Pages {
    */
   private CompletableFuture<Answer> withKeys(
       HttpRequest request, Session session, Supplier<CompletableFuture<String>> json) {
-    if (session.check(Rights::maySeeKeys) != null) {
-      return completedFuture(NO_KEYS);
+    Refusal refusal = session.check(Rights::maySeeKeys);
+    if (refusal != null) {
+      return completedFuture(
+          refusal.equals(Session.NOT_PERMITTED) ? NO_KEYS : BasicSignIn.answerTo(refusal));
     }
     String host = request.headers().get(HttpHeaderNames.HOST, "localhost").replaceAll(":\\d+$", "");
     boolean allowed =

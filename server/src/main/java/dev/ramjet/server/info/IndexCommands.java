@@ -23,7 +23,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,22 +34,25 @@ record IndexCommands(Namespaces namespaces, Shards shards, Membership membership
   private static final Logger LOG = LoggerFactory.getLogger(IndexCommands.class);
   private static final int MOST_INDEXES = 256;
 
-  CompletableFuture<String> run(InfoCommand command) {
+  CompletableFuture<String> run(InfoCommand command, BiPredicate<String, String> visible) {
+    Predicate<IndexDefinition> shown = index -> visible.test(index.namespace(), index.set());
     return completedFuture(command)
-        .thenCompose(_ -> run(command.name(), new IndexArguments(command)))
+        .thenCompose(_ -> run(command.name(), new IndexArguments(command), shown))
         .exceptionally(IndexCommands::errorOf);
   }
 
-  private CompletableFuture<String> run(String name, IndexArguments arguments) {
+  private CompletableFuture<String> run(
+      String name, IndexArguments arguments, Predicate<IndexDefinition> shown) {
     if (name.equals("sindex-list") || (name.equals("sindex") && !arguments.namesIndex())) {
-      return list(arguments.namespace());
+      return list(arguments.namespace(), shown);
     }
     Namespace namespace =
         namespaces
             .named(arguments.namespace())
             .orElseThrow(() -> IndexArguments.mistake("no such namespace"));
     Optional<IndexDefinition> known =
-        IndexDefinition.named(membership.map().catalog(), arguments.namespace(), arguments.name());
+        IndexDefinition.named(membership.map().catalog(), arguments.namespace(), arguments.name())
+            .filter(shown);
     return switch (name) {
       case "sindex-create" -> create(arguments.definition());
       case "sindex-delete" -> delete(arguments.namespace(), arguments.name());
@@ -133,13 +138,15 @@ record IndexCommands(Namespaces namespaces, Shards shards, Membership membership
     return figures.isReady() ? "RW" : "WO";
   }
 
-  private CompletableFuture<String> list(String only) {
+  private CompletableFuture<String> list(String only, Predicate<IndexDefinition> shown) {
     List<CompletableFuture<String>> lines = new ArrayList<>();
     for (Namespace namespace : namespaces.all()) {
       String name = namespace.config().name();
       if (only.isEmpty() || only.equals(name)) {
         for (IndexDefinition index : IndexDefinition.allOf(membership.map().catalog(), name)) {
-          lines.add(measure(namespace, index).thenApply(figures -> lineOf(index, figures)));
+          if (shown.test(index)) {
+            lines.add(measure(namespace, index).thenApply(figures -> lineOf(index, figures)));
+          }
         }
       }
     }

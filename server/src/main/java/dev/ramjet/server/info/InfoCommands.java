@@ -20,7 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -75,8 +75,10 @@ public final class InfoCommands {
    * Runs one command.
    *
    * @param reachedAt the node's end of the client's connection
+   * @param visible tells by a namespace and a set whether a listing may name them
    */
-  public CompletableFuture<String> answer(String text, InetSocketAddress reachedAt) {
+  public CompletableFuture<String> answer(
+      String text, InetSocketAddress reachedAt, BiPredicate<String, String> visible) {
     InfoCommand command = InfoCommand.parse(text);
     String known = discovery.answer(command.name(), reachedAt);
     if (known != null) {
@@ -89,7 +91,7 @@ public final class InfoCommands {
               .named(command.rest())
               .map(found -> Statistics.gather(found, shards).thenApply(Statistics::ofNamespace))
               .orElseGet(() -> completedFuture("type=unknown"));
-      case "sets" -> sets(command.rest().split("/", 2));
+      case "sets" -> sets(command.rest().split("/", 2), visible);
       case "truncate" -> truncate.run(command, false);
       case "truncate-namespace" -> truncate.run(command, true);
       case NodeStatus.COMMAND ->
@@ -107,8 +109,8 @@ public final class InfoCommands {
           "sindex-delete",
           "sindex-exists",
           "sindex-stat" ->
-          indexes.run(command);
-      case "query-show" -> completedFuture(jobs.show(command));
+          indexes.run(command, visible);
+      case "query-show" -> completedFuture(jobs.show(command, visible));
       case "query-abort" -> completedFuture(jobs.abort(command));
       case "udf-list" -> completedFuture("");
       case "get-config", "set-config", "roster", "truncate-undo", "udf-put", "udf-remove" ->
@@ -136,10 +138,11 @@ public final class InfoCommands {
   }
 
   /** The path is nothing, a namespace, or a namespace and a set. */
-  private CompletableFuture<String> sets(String[] path) {
+  private CompletableFuture<String> sets(String[] path, BiPredicate<String, String> visible) {
     List<Namespace> chosen =
         path[0].isEmpty() ? namespaces.all() : namespaces.named(path[0]).stream().toList();
-    Predicate<String> wanted = set -> path.length == 1 || set.equals(path[1]);
+    BiPredicate<String, String> wanted =
+        visible.and((_, set) -> path.length == 1 || set.equals(path[1]));
     return gather(chosen)
         .thenApply(each -> each.stream().map(s -> s.ofSets(wanted)).collect(Collectors.joining()));
   }

@@ -14,12 +14,16 @@ import org.jspecify.annotations.Nullable;
 public final class InfoRights {
   private static final Refusal UNKNOWN = Refusal.invalid("unrecognized command");
 
+  private static final Predicate<Rights> ANY_USER = _ -> true;
+
   private InfoRights() {}
 
   /** Where users sign in, a command that is not listed here is run for nobody. */
   public static @Nullable Refusal check(String text, Session session) {
     Predicate<Rights> need = needOf(InfoCommand.parse(text));
-    if (need != null) {
+    if (ANY_USER.equals(need)) {
+      return session.isAdmitted() ? null : Session.NOT_SIGNED_IN;
+    } else if (need != null) {
       return session.check(need);
     }
     Refusal refusal = session.check(_ -> false);
@@ -67,7 +71,7 @@ public final class InfoRights {
           "query-show",
           "get-config",
           "roster" ->
-          _ -> true;
+          ANY_USER;
       case Monitor.REPORT_COMMAND, "ramjet-hot-keys", "ramjet-slow-requests" -> Rights::maySeeKeys;
       case "truncate", "truncate-namespace" -> mayTruncate(command);
       case "sindex-create", "sindex-delete" -> rights -> rights.has(Kind.SINDEX_ADMIN);

@@ -10,16 +10,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** {@code query-show} and {@code query-abort}. */
 record JobCommands(Jobs jobs) {
   private static final String NOT_FOUND = Info.error(ResultCode.KEY_NOT_FOUND, "job not found");
 
-  String show(InfoCommand command) {
+  String show(InfoCommand command, BiPredicate<String, String> visible) {
+    Predicate<JobStatus> shown = job -> visible.test(job.namespace(), job.set());
     return command.rest().isEmpty()
-        ? jobs.all().stream().map(job -> describe(job) + ";").collect(Collectors.joining())
-        : jobOf(command).map(JobCommands::describe).orElse(NOT_FOUND);
+        ? jobs.all().stream()
+            .filter(shown)
+            .map(job -> describe(job) + ";")
+            .collect(Collectors.joining())
+        : jobOf(command).filter(shown).map(JobCommands::describe).orElse(NOT_FOUND);
   }
 
   String abort(InfoCommand command) {

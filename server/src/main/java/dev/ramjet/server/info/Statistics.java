@@ -9,7 +9,7 @@ import dev.ramjet.storage.ShardStats;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 
 /** Reports a namespace's figures, added up over its shards. */
@@ -63,13 +63,13 @@ record Statistics(Namespace namespace, Totals totals) {
   }
 
   /** An entry for each set that has records and that the filter picks by name. */
-  String ofSets(Predicate<String> wanted) {
+  String ofSets(BiPredicate<String, String> wanted) {
     StringBuilder entries = new StringBuilder();
     totals
         .recordsBySet()
         .forEach((set, count) -> {
           String name = set.toString();
-          if (!name.isEmpty() && wanted.test(name)) {
+          if (!name.isEmpty() && wanted.test(namespace.config().name(), name)) {
             entries.append(
                 "ns=%s:set=%s:objects=%s;"
                     .formatted(namespace.config().name(), InfoCommand.escape(name), count));

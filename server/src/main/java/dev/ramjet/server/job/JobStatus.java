@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.server.users.Permit;
+import dev.ramjet.server.users.Quota;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,8 @@ public final class JobStatus {
   private final String namespace;
   private final String set;
   private final boolean isBackground;
+  private final Permit permit;
+  private final Quota quota;
   private final long startedAtNanos = System.nanoTime();
   private final AtomicLong succeeded = new AtomicLong();
   private final AtomicLong filtered = new AtomicLong();
@@ -25,7 +29,9 @@ public final class JobStatus {
   private volatile @Nullable Refusal failure;
   private volatile boolean aborted;
 
-  public JobStatus(ScanRequest request) {
+  public JobStatus(ScanRequest request, Permit permit, Quota quota) {
+    this.permit = permit;
+    this.quota = quota;
     id = request.taskId();
     namespace = new String(request.namespace(), UTF_8);
     set = new String(request.set(), UTF_8);
@@ -88,6 +94,16 @@ public final class JobStatus {
 
   public boolean isAborted() {
     return aborted;
+  }
+
+  /** Why the work must stop, or null. Only for the shard that runs it. */
+  public @Nullable Refusal whyStopped() {
+    return aborted ? Jobs.ABORTED : permit.check();
+  }
+
+  /** That of the user who began it. */
+  public Quota quota() {
+    return quota;
   }
 
   void end(@Nullable Refusal why) {

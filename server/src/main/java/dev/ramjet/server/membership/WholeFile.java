@@ -1,12 +1,12 @@
 package dev.ramjet.server.membership;
 
+import dev.ramjet.storage.device.OwnerOnly;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFilePermissions;
 
 /** Small files that a crash leaves either as they were or as they were to be. */
 public final class WholeFile {
@@ -16,9 +16,7 @@ public final class WholeFile {
   public static void replace(Path file, String line) throws IOException {
     Path temporary = file.resolveSibling(file.getFileName() + ".new");
     Files.deleteIfExists(temporary);
-    Files.createFile(
-        temporary,
-        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    Files.createFile(temporary, OwnerOnly.FILE);
     Files.writeString(temporary, line + "\n", StandardOpenOption.SYNC);
     Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     try (FileChannel entries = FileChannel.open(file.toAbsolutePath().getParent())) {

@@ -20,11 +20,10 @@ record JmxUser(Session session) implements Principal {
   static Subject signIn(Guard guard, @Nullable Object credentials) {
     try {
       InetAddress from = InetAddress.ofLiteral(RemoteServer.getClientHost());
-      JmxUser user =
-          new JmxUser(
-              guard.isOn() && credentials instanceof String[] given && given.length == 2
-                  ? guard.signIn(from, String.valueOf(given[0]), String.valueOf(given[1])).join()
-                  : new Session(guard, from, false));
+      JmxUser user = new JmxUser(new Session(guard, from, false));
+      if (guard.isOn() && credentials instanceof String[] given && given.length == 2) {
+        guard.signIn(user.session(), String.valueOf(given[0]), String.valueOf(given[1])).join();
+      }
       user.check();
       return new Subject(true, Set.of(user), Set.of(), Set.of());
     } catch (CompletionException | ServerNotActiveException e) {

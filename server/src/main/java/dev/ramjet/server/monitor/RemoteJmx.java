@@ -17,7 +17,9 @@ import java.rmi.registry.Registry;
 import java.rmi.server.RMIClientSocketFactory;
 import java.rmi.server.RMIServerSocketFactory;
 import java.rmi.server.UnicastRemoteObject;
+import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import javax.management.MBeanServer;
 import javax.management.remote.JMXAuthenticator;
@@ -58,6 +60,12 @@ public final class RemoteJmx implements AutoCloseable {
           + "java.rmi.dgc.*;java.rmi.server.ObjID;java.rmi.server.UID;javax.management.ObjectName;"
           + "javax.security.auth.Subject;!*";
 
+  /** RMI gives each a thread for hours, signed in or not. */
+  private static final int MOST_CONNECTIONS = 32;
+
+  /** Only RMI's one accepting thread uses it. */
+  private final Queue<Socket> oldestFirst = new ArrayDeque<>();
+
   private final Registry registry;
   private final RMIConnectorServer connector;
   private final int port;
@@ -69,7 +77,7 @@ public final class RemoteJmx implements AutoCloseable {
         new ServerSocket(address.getPort(), 0, address.getAddress()) {
           @Override
           public Socket accept() throws IOException {
-            return tls.secure(super.accept());
+            return tls.secure(admit(super.accept()));
           }
         };
     port = socket.getLocalPort();
@@ -90,6 +98,16 @@ public final class RemoteJmx implements AutoCloseable {
             new JMXServiceURL("rmi", "localhost", port), settings, exported, readOnly());
     connector.start();
     registry.rebind("jmxrmi", exported.toStub());
+  }
+
+  /** The oldest makes way. RMI dials again for its next call, within the same session. */
+  private Socket admit(Socket accepted) {
+    oldestFirst.removeIf(Socket::isClosed);
+    if (oldestFirst.size() >= MOST_CONNECTIONS) {
+      CloseHelper.quietClose(oldestFirst.remove());
+    }
+    oldestFirst.add(accepted);
+    return accepted;
   }
 
   /** RMI takes these from system properties only. An operator's own stand. */

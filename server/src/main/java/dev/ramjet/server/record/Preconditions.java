@@ -59,6 +59,11 @@ final class Preconditions {
     return refusal != null ? refusal : generation(request, record.generation());
   }
 
+  /** Its sender may then have no right to hear of the record. */
+  static boolean namesAnotherSet(Request request, CurrentRecord record) {
+    return request.setLength() > 0 && !hasSameSet(request, record);
+  }
+
   private static boolean touches(Request request) {
     ByteBuf buffer = request.buffer();
     for (int i = 0, op = request.firstOp(); i < request.opCount(); i++, op = Op.next(buffer, op)) {

@@ -108,7 +108,10 @@ public final class RecordEvaluator implements AutoCloseable {
     }
     if (refusal != null) {
       reply.writerIndex(message); // Clients cannot skip the results of a request that failed.
-      int storedGeneration = record == null ? 0 : record.generation();
+      int storedGeneration =
+          record == null || Preconditions.namesAnotherSet(request, record)
+              ? 0
+              : record.generation();
       Reply.writeResult(reply, request.rowIndex(), refusal.code(), storedGeneration);
       return Effect.NOTHING;
     }

@@ -41,6 +41,7 @@ import org.lmdbjava.Txn;
  * neighbours in no useful order, so a search sorts them.
  */
 final class IndexFile implements AutoCloseable {
+  private static final int OWNER_ONLY = 0b110_000_000;
   private static final int MOST_TABLES = 1024;
   private static final String NOTE_TABLE = "note";
   private static final byte[] NOTE_KEY = {0};
@@ -85,6 +86,7 @@ final class IndexFile implements AutoCloseable {
             .setMaxDbs(MOST_TABLES)
             .open(
                 file.toFile(),
+                OWNER_ONLY,
                 EnvFlags.MDB_NOSUBDIR,
                 EnvFlags.MDB_NOLOCK,
                 EnvFlags.MDB_NORDAHEAD,

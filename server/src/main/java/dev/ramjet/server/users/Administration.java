@@ -120,35 +120,37 @@ public final class Administration {
     return verify(Part.CREDENTIAL)
         .thenApplyAsync(
             found -> {
-              guard.enter(session, user, found);
+              guard.enter(session, user, found.sessionKey());
               return List.of(
                   AdminMessage.reply(ResultCode.OK)
-                      .with(Part.TOKEN, Token.issue(found, guard.wallClock()))
+                      .with(Part.TOKEN, Token.issue(found.sessionKey(), guard.wallClock()))
                       .with(Part.TOKEN_SECONDS, Token.LIFE.toSeconds()));
             },
             home);
   }
 
   private CompletableFuture<User> verify(Part credential) {
-    return guard.verify(new Attempt(session.from(), user, request.text(credential), false));
+    return guard.verify(
+        session, new Attempt(session.from(), user, request.text(credential), false));
   }
 
   private List<AdminMessage> authenticate() {
     session.become("", "");
-    User found =
-        guard
-            .knownUsers()
-            .rightsOf(user)
-            .map(Rights::user)
+    String key =
+        guard.knownUsers().rightsOf(user).stream()
+            .flatMap(rights -> rights.user().keysAt(session.from()).stream())
             .filter(each -> Token.isValid(request.bytes(Part.TOKEN), each, guard.wallClock()))
+            .findAny()
             .orElseThrow(() ->
                 new DeniedException(
                     ResultCode.EXPIRED_SESSION, "the session is over; log in again"));
-    guard.enter(session, user, found);
+    guard.enter(session, user, key);
     return List.of(AdminMessage.reply(ResultCode.OK));
   }
 
-  /** The sessions go on, since a stock client that does this expects its own to. */
+  /**
+   * Sessions end, but for those at the caller's address: a stock client expects its own to go on.
+   */
   private CompletableFuture<List<AdminMessage>> changeOwnPassword() {
     return verify(Part.OLD_PASSWORD)
         .thenCompose(verified ->
@@ -159,12 +161,12 @@ public final class Administration {
                         throw new DeniedException(
                             Session.NOT_SIGNED_IN); // It was set anew meanwhile.
                       }
-                      return new User(hash, old.sessionKey(), old.roles());
+                      return User.fresh(hash, old.roles()).keeping(session);
                     })));
   }
 
   private CompletableFuture<String> newHash() {
-    return guard.hash(session.from(), request.text(Part.PASSWORD));
+    return guard.hash(session, request.text(Part.PASSWORD));
   }
 
   private List<Privilege> grantable() {

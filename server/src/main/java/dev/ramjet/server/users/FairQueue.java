@@ -4,7 +4,9 @@ import dev.ramjet.protocol.ResultCode;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SequencedMap;
@@ -22,14 +24,23 @@ final class FairQueue implements AutoCloseable {
   private static final int MOST_JOBS_AN_ADDRESS = 256;
   private static final int MOST_JOBS = 4096;
 
+  private record Job(Session asker, Runnable task) {}
+
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(new DefaultThreadFactory("ramjet-passwords", true));
-  private final SequencedMap<InetAddress, Queue<Runnable>> byAddress = new LinkedHashMap<>();
+  private final SequencedMap<InetAddress, Queue<Job>> byAddress = new LinkedHashMap<>();
   private int jobs;
 
-  <T> CompletableFuture<T> submit(InetAddress from, Supplier<T> job) {
+  <T> CompletableFuture<T> submit(Session asker, Supplier<T> work) {
+    Supplier<T> ifWanted =
+        () -> {
+          if (asker.isGone()) {
+            throw new DeniedException(ResultCode.TIMEOUT, "the client has left");
+          }
+          return work.get();
+        };
     try {
-      return CompletableFuture.supplyAsync(job, task -> add(from, task));
+      return CompletableFuture.supplyAsync(ifWanted, task -> add(new Job(asker, task)));
     } catch (RejectedExecutionException _) {
       return CompletableFuture.failedFuture(
           new DeniedException(
@@ -37,25 +48,39 @@ final class FairQueue implements AutoCloseable {
     }
   }
 
-  private synchronized void add(InetAddress from, Runnable task) {
-    Queue<Runnable> waiting = byAddress.getOrDefault(from, new ArrayDeque<>());
+  private synchronized void add(Job job) {
+    InetAddress from = job.asker().from();
+    Queue<Job> waiting = byAddress.getOrDefault(from, new ArrayDeque<>());
     if (jobs >= MOST_JOBS || waiting.size() >= MOST_JOBS_AN_ADDRESS) {
       throw new RejectedExecutionException();
     }
-    thread.execute(() -> next().run());
-    waiting.add(task);
+    thread.execute(() -> next().forEach(each -> each.task().run()));
+    waiting.add(job);
     byAddress.putIfAbsent(from, waiting);
     jobs++;
   }
 
-  private synchronized Runnable next() {
-    Map.Entry<InetAddress, Queue<Runnable>> first = byAddress.pollFirstEntry();
-    Runnable task = first.getValue().remove();
-    if (!first.getValue().isEmpty()) {
-      byAddress.put(first.getKey(), first.getValue());
+  /** All the jobs whose clients have left, so that only open connections hold memory; then one. */
+  private synchronized List<Job> next() {
+    List<Job> taken = new ArrayList<>();
+    byAddress
+        .values()
+        .removeIf(waiting -> {
+          for (int left = waiting.size(); left > 0; left--) {
+            Job job = waiting.remove();
+            (job.asker().isGone() ? taken : waiting).add(job);
+          }
+          return waiting.isEmpty();
+        });
+    Map.Entry<InetAddress, Queue<Job>> first = byAddress.pollFirstEntry();
+    if (first != null) {
+      taken.add(first.getValue().remove());
+      if (!first.getValue().isEmpty()) {
+        byAddress.put(first.getKey(), first.getValue());
+      }
     }
-    jobs--;
-    return task;
+    jobs -= taken.size();
+    return taken;
   }
 
   @Override

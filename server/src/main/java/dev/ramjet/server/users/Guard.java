@@ -10,7 +10,6 @@ import dev.ramjet.server.membership.Membership;
 import dev.ramjet.server.users.Passwords.Attempt;
 import dev.ramjet.server.users.Passwords.Verdict;
 import dev.ramjet.storage.support.LogLimit;
-import java.net.InetAddress;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +32,10 @@ public final class Guard implements AutoCloseable {
   public record Figures(int users, long right, long wrong, long slowed) {}
 
   private final boolean isConfigured;
+
+  /** Only a cluster with TLS can be given users. */
+  private final boolean mayFindUsers;
+
   private final EpochClock wallClock;
   private final NanoClock monotonicClock;
   private final FairQueue slowWork = new FairQueue();
@@ -46,6 +49,7 @@ public final class Guard implements AutoCloseable {
 
   public Guard(NodeConfig config, EpochClock wallClock, NanoClock monotonicClock) {
     isConfigured = config.users() != null;
+    mayFindUsers = !isConfigured && config.isClustered() && config.tls() != null;
     this.wallClock = wallClock;
     this.monotonicClock = monotonicClock;
   }
@@ -58,6 +62,12 @@ public final class Guard implements AutoCloseable {
   /** Users count wherever they exist, so that one node's config cannot open a cluster up. */
   public boolean isOn() {
     return isConfigured || directory().hasUsers();
+  }
+
+  /** Whether it cannot tell yet if there are users. A request could wait until there are. */
+  boolean awaitsUsers() {
+    Membership source = membership;
+    return mayFindUsers && (source == null || source.map().version() == 0);
   }
 
   /** Changes whenever somebody's rights may have. */
@@ -82,17 +92,13 @@ public final class Guard implements AutoCloseable {
   }
 
   /** For a password as it was typed. It fails as {@link DeniedException#refusalOf} explains. */
-  public CompletableFuture<Session> signIn(InetAddress from, String name, String password) {
-    return verify(new Attempt(from, name, password, true))
-        .thenApply(user -> {
-          Session session = new Session(this, from, false);
-          enter(session, name, user);
-          return session;
-        });
+  public CompletableFuture<Void> signIn(Session session, String name, String password) {
+    return verify(session, new Attempt(session.from(), name, password, true))
+        .thenAccept(user -> enter(session, name, user.sessionKey()));
   }
 
-  void enter(Session session, String name, User user) {
-    session.become(name, user.sessionKey());
+  void enter(Session session, String name, String sessionKey) {
+    session.become(name, sessionKey);
     if (!session.isAdmitted()) {
       session.become("", "");
       throw new DeniedException(
@@ -101,9 +107,9 @@ public final class Guard implements AutoCloseable {
   }
 
   /** An unknown user gets the answer of a wrong password, and no sooner. */
-  CompletableFuture<User> verify(Attempt attempt) {
+  CompletableFuture<User> verify(Session asker, Attempt attempt) {
     return slowWork.submit(
-        attempt.from(),
+        asker,
         () -> {
           Optional<User> user = knownUsers().user(attempt.user());
           passwords = passwords == null ? new Passwords(monotonicClock) : passwords;
@@ -137,11 +143,11 @@ public final class Guard implements AutoCloseable {
     return directory;
   }
 
-  CompletableFuture<String> hash(InetAddress from, String credential) {
+  CompletableFuture<String> hash(Session asker, String credential) {
     if (!Password.isCredential(credential)) {
       throw new DeniedException(ResultCode.BAD_PASSWORD, "a new password is not a client's hash");
     }
-    return slowWork.submit(from, () -> Passwords.hash(credential));
+    return slowWork.submit(asker, () -> Passwords.hash(credential));
   }
 
   public Figures figures() {

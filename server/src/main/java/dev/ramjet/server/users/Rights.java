@@ -14,6 +14,7 @@ import io.netty.handler.ipfilter.IpSubnetFilterRule;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** What all of a user's roles come to. Any thread may use it. */
 public final class Rights {
@@ -78,14 +79,36 @@ public final class Rights {
 
   /** In one set, or if its name is empty in the whole namespace. */
   public boolean has(Kind kind, String namespace, String set) {
-    ByteBuf names = Unpooled.copiedBuffer(namespace + set, UTF_8);
+    return (grantedOn(namespace, set) & bitOf(kind)) != 0;
+  }
+
+  private int grantedOn(String namespace, String set) {
+    ByteBuf names = Unpooled.wrappedBuffer((namespace + set).getBytes(UTF_8));
     int split = ByteBufUtil.utf8Bytes(namespace);
-    return (grantedOn(names, 0, split, split, names.writerIndex() - split) & bitOf(kind)) != 0;
+    return grantedOn(names, 0, split, split, names.writerIndex() - split);
   }
 
   /** For figures that name records of any namespace, such as the hottest keys. */
   public boolean maySeeKeys() {
     return has(Kind.SYS_ADMIN) || has(Kind.READ);
+  }
+
+  /** Any privilege on a set will do. An index or a job of a whole namespace names none. */
+  boolean mayKnowOf(String namespace, String set) {
+    return set.isEmpty() || grantedOn(namespace, set) != 0;
+  }
+
+  /** What {@link #allow} asks, in a form that outlives the request's bytes. */
+  static Predicate<Rights> neededBy(Request request) {
+    ByteBuf buffer = request.buffer();
+    String namespace = buffer.toString(request.namespaceOffset(), request.namespaceLength(), UTF_8);
+    String set = buffer.toString(request.setOffset(), request.setLength(), UTF_8);
+    int needed = kindsFor(request);
+    return rights -> (rights.grantedOn(namespace, set) & needed) == needed;
+  }
+
+  private static int kindsFor(Request request) {
+    return !request.has(MessageFlags.WRITE) ? READ : isBlind(request) ? WRITE : READ | WRITE;
   }
 
   /** A request on one record, a scan or a job. One that names no set needs the whole namespace. */
@@ -97,10 +120,8 @@ public final class Rights {
             request.namespaceLength(),
             request.setOffset(),
             request.setLength());
-    if (!request.has(MessageFlags.WRITE)) {
-      return (granted & READ) != 0;
-    }
-    return (granted & WRITE) != 0 && ((granted & READ) != 0 || isBlind(request));
+    int needed = kindsFor(request);
+    return (granted & needed) == needed;
   }
 
   /** Whether a write tells nothing of a record's bins, as a filter or a pop from a list would. */

@@ -1,13 +1,10 @@
 package dev.ramjet.server.users;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.ramjet.protocol.MessageFlags;
-import dev.ramjet.protocol.Privilege.Kind;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
 import java.net.InetAddress;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +22,11 @@ public final class Session {
       new Refusal(
           ResultCode.QUOTA_EXCEEDED, "the user is over its quota; slow down, or have it raised");
 
+  private static final Refusal NOT_JOINED =
+      new Refusal(
+          ResultCode.PARTITION_UNAVAILABLE,
+          "it has yet to join its cluster, which may have users; its log says why");
+
   private final Guard guard;
   private final InetAddress from;
   private final boolean isNode;
@@ -36,8 +38,7 @@ public final class Session {
   /** Null while nobody is signed in. */
   private @Nullable Rights rights;
 
-  /** What the latest request needs for as long as it runs, if it may run for long. */
-  private @Nullable Predicate<Rights> standingNeed;
+  private volatile boolean isGone;
 
   /**
    * @param isNode whether it is another node, which has checked the requests that it passes on
@@ -56,7 +57,7 @@ public final class Session {
       isChecked = !isNode && guard.isOn();
       rights =
           now.rightsOf(name)
-              .filter(found -> found.user().sessionKey().equals(sessionKey))
+              .filter(found -> found.user().keysAt(from).contains(sessionKey))
               .filter(found -> found.allowAddress(from))
               .orElse(null);
     }
@@ -69,9 +70,13 @@ public final class Session {
     seen = null;
   }
 
-  /** A request that may run for long runs alone, so it is over when the next one starts. */
-  public void onNextRequest() {
-    standingNeed = null;
+  /** Says that the connection has closed. Any thread may. */
+  public void onGone() {
+    isGone = true;
+  }
+
+  boolean isGone() {
+    return isGone;
   }
 
   /** Whether somebody is signed in, or nobody need be. */
@@ -85,17 +90,38 @@ public final class Session {
   }
 
   public @Nullable Refusal check(Predicate<Rights> need) {
+    if (awaitsUsers()) {
+      return NOT_JOINED;
+    }
     if (!isChecked()) {
       return null;
     }
     return rights == null ? NOT_SIGNED_IN : need.test(rights) ? null : NOT_PERMITTED;
   }
 
-  /** As {@link #check}, for a request that {@link #hasLapsed} is to watch over. */
-  public @Nullable Refusal checkLasting(Predicate<Rights> need) {
-    Refusal refusal = check(need);
-    standingNeed = refusal == null ? need : null;
-    return refusal;
+  /** Ask it before {@link #isChecked()}, or the users could arrive between the two. */
+  private boolean awaitsUsers() {
+    return !isNode && guard.awaitsUsers();
+  }
+
+  /** For work that may run for long. */
+  public Permit permit(Predicate<Rights> need) {
+    Session own = new Session(guard, from, isNode);
+    own.become(name, sessionKey);
+    return new Permit(own, need);
+  }
+
+  /** The same for a scan or a job that has been admitted. */
+  public Permit permit(Request scan) {
+    return permit(Rights.neededBy(scan));
+  }
+
+  /** Tells by a namespace and a set whether a listing may name them. Any thread may use that. */
+  public BiPredicate<String, String> visibleSets() {
+    if (!isChecked()) {
+      return (_, _) -> true;
+    }
+    return rights == null ? (_, _) -> false : rights::mayKnowOf;
   }
 
   /**
@@ -103,14 +129,9 @@ public final class Session {
    * set, as the record's shard refuses a request that names another set than the record's.
    */
   public @Nullable Refusal admit(Request request) {
-    Refusal refusal = checkAndCount(request);
-    if (refusal == null && request.kind() == Request.Kind.SCAN) {
-      standingNeed = needOfScan(request);
+    if (awaitsUsers()) {
+      return NOT_JOINED;
     }
-    return refusal;
-  }
-
-  private @Nullable Refusal checkAndCount(Request request) {
     if (!isChecked()) {
       return null;
     }
@@ -121,27 +142,18 @@ public final class Session {
     return rights.quotaOf(request).take(guard.monotonicClock()) ? null : OVER_QUOTA;
   }
 
-  private static Predicate<Rights> needOfScan(Request scan) {
-    Kind kind = scan.has(MessageFlags.WRITE) ? Kind.WRITE : Kind.READ;
-    String namespace =
-        scan.buffer().toString(scan.namespaceOffset(), scan.namespaceLength(), UTF_8);
-    String set = scan.buffer().toString(scan.setOffset(), scan.setLength(), UTF_8);
-    return rights -> rights.has(kind, namespace, set);
+  /** The quota that a scan or a job is paced by. */
+  public Quota quotaOf(Request scan) {
+    return isChecked() && rights != null ? rights.quotaOf(scan) : new Quota(0);
   }
 
-  /** The most records a second that a scan or a job may take; 0 for no limit. */
-  public long paceOf(Request scan) {
-    return isChecked() && rights != null ? rights.quotaOf(scan).perSecond() : 0;
+  /** Whether somebody has signed in, and that session has ended. */
+  public boolean hasLapsed() {
+    return !name.isEmpty() && !isAdmitted();
   }
 
-  /**
-   * Whether the connection should be closed, because its session has ended or because what it is
-   * running is no longer allowed. Short requests are left to finish.
-   */
-  public boolean hasLapsed(boolean isIdle) {
-    return isIdle
-        ? !name.isEmpty() && !isAdmitted()
-        : standingNeed != null && check(standingNeed) != null;
+  String key() {
+    return sessionKey;
   }
 
   String name() {

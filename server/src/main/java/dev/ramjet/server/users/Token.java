@@ -25,22 +25,22 @@ final class Token {
 
   private Token() {}
 
-  static byte[] issue(User user, EpochClock clock) {
-    return sign(user, clock.time() / 1000 + LIFE.toSeconds());
+  static byte[] issue(String sessionKey, EpochClock clock) {
+    return sign(sessionKey, clock.time() / 1000 + LIFE.toSeconds());
   }
 
-  static boolean isValid(byte[] token, User user, EpochClock clock) {
+  static boolean isValid(byte[] token, String sessionKey, EpochClock clock) {
     long expiry = token.length < SIGNED_BYTES ? 0 : ByteBuffer.wrap(token).getLong(EXPIRY_OFFSET);
-    return MessageDigest.isEqual(sign(user, expiry), token) && clock.time() / 1000 < expiry;
+    return MessageDigest.isEqual(sign(sessionKey, expiry), token) && clock.time() / 1000 < expiry;
   }
 
-  private static byte[] sign(User user, long expiresAtEpochSeconds) {
+  private static byte[] sign(String sessionKey, long expiresAtEpochSeconds) {
     byte[] signed =
         ByteBuffer.allocate(SIGNED_BYTES)
             .put(FORMAT_VERSION)
             .putLong(expiresAtEpochSeconds)
             .array();
-    byte[] mac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, user.sessionKey()).hmac(signed);
+    byte[] mac = new HmacUtils(HmacAlgorithms.HMAC_SHA_256, sessionKey).hmac(signed);
     return ByteBuffer.allocate(SIGNED_BYTES + mac.length).put(signed).put(mac).array();
   }
 }

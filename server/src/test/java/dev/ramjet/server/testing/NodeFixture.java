@@ -11,6 +11,7 @@ import com.aerospike.client.policy.TlsPolicy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ import java.util.zip.CRC32C;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import org.agrona.CloseHelper;
+import org.junit.jupiter.api.Assumptions;
 
 /**
  * A node as a test sees it, in this process or another: a temporary folder, a config, and ways to
@@ -215,6 +217,21 @@ public abstract class NodeFixture implements AutoCloseable {
     RawClient raw = new RawClient(dial(clientAddress()));
     rawClients.add(raw);
     return raw;
+  }
+
+  /** The same without TLS from another address of loopback, or skips the test if there is none. */
+  public final RawClient connectFrom(String loopback) throws IOException {
+    Socket socket = new Socket();
+    try {
+      socket.bind(new InetSocketAddress(InetAddress.ofLiteral(loopback), 0));
+    } catch (BindException e) {
+      socket.close();
+      Assumptions.abort("this system lacks the address " + loopback);
+    }
+    socket.setSoTimeout((int) Await.DEADLINE.toMillis());
+    socket.connect(clientAddress());
+    rawClients.add(new RawClient(socket));
+    return rawClients.getLast();
   }
 
   public final void disconnectRawClients() {

@@ -96,7 +96,7 @@ public final class FileDevice implements Device {
       existing = requireNonNull(existing.getParent());
     }
     Files.createDirectories(folder);
-    Files.createFile(path);
+    Files.createFile(path, OwnerOnly.FILE);
     // A file's bytes survive a power cut only if every new name on the way to it does.
     for (Path step = folder; step != null && step.startsWith(existing); step = step.getParent()) {
       try (FileChannel directory = FileChannel.open(step)) {
