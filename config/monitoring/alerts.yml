@@ -39,7 +39,7 @@ groups:
           summary: "{{ $labels.namespace }} on {{ $labels.instance }} will be full in {{ $value | humanizeDuration }}."
 
       - alert: RamjetNearlyFull
-        expr: ramjet_fullness_ratio > 0.85 unless ramjet_evicts == 1
+        expr: (ramjet_fullness_ratio unless ramjet_evicts == 1) > 0.85
         for: 5m
         labels: { severity: warning }
         annotations:
