@@ -52,9 +52,10 @@ final class GetsBeside {
   private static final int VALUE_BYTES = 500;
   private static final int IN_FLIGHT = 64;
   private static final int SCANS = 2;
-  private static final int TURNS = 3;
+  private static final int TURNS = 2;
   private static final int JOINER = 1;
-  private static final Duration WARM_UP = Duration.ofSeconds(12);
+  private static final Duration WARM_UP = Duration.ofSeconds(8);
+  private static final Duration SETTLING = Duration.ofSeconds(1);
   private static final Duration RUN = Duration.ofSeconds(3);
 
   private final LocalNodes nodes;
@@ -89,19 +90,24 @@ final class GetsBeside {
     run(new Load(KEYS), OptionalInt.empty(), RUN);
     besideScans(OptionalInt.empty(), WARM_UP);
     Result flatOut = run(gets, OptionalInt.empty(), RUN);
-    OptionalInt half = OptionalInt.of((int) flatOut.perSecond(flatOut.calls()) / 2);
-    System.out.printf("half load is %d gets a second%n", half.getAsInt());
+    int most = (int) flatOut.perSecond(flatOut.calls());
+    OptionalInt half = OptionalInt.of(most / 2);
+    System.out.printf("half load is %d gets a second%n", most / 2);
     for (int turn = 0; turn < TURNS; turn++) {
       System.out.println("quiet: " + describe(run(gets, half, RUN)));
       System.out.println("beside scans: " + besideScans(half, RUN));
     }
-    besideFilling(half);
+    // At half load the second node would get no time on a core that it shares.
+    OptionalInt quarter = OptionalInt.of(most / 4);
+    System.out.println("quiet, at a quarter: " + describe(run(gets, quarter, RUN)));
+    besideFilling(quarter);
   }
 
   private String besideScans(OptionalInt rate, Duration time)
       throws InterruptedException, UnreachableException {
     AtomicBoolean isOver = new AtomicBoolean();
     long readsBefore = nodes.figure(0, "device_reads");
+    long startNanos = System.nanoTime();
     try (RamjetClient client = RamjetClient.connect(target.host());
         ExecutorService threads = Executors.newCachedThreadPool()) {
       List<CompletableFuture<Void>> scans =
@@ -109,10 +115,8 @@ final class GetsBeside {
               .limit(SCANS)
               .toList();
       Result result;
-      long scanned;
       try {
         result = run(gets, rate, time);
-        scanned = nodes.figure(0, "device_reads") - readsBefore - result.calls();
       } finally {
         isOver.set(true);
       }
@@ -122,7 +126,7 @@ final class GetsBeside {
       return "%s; %.0f records scanned a second, and %.0f once the gets end"
           .formatted(
               describe(result),
-              result.perSecond(scanned),
+              1e9 * (readsAtEnd - readsBefore) / (endNanos - startNanos) - rate.orElse(0),
               1e9
                   * (nodes.figure(0, "device_reads") - readsAtEnd)
                   / (System.nanoTime() - endNanos));
@@ -151,7 +155,7 @@ final class GetsBeside {
       long bytes = nodes.figure(0, "catch_up_bytes") - before;
       System.out.printf(
           "beside filling: %s; %.0f MB copied a second%n",
-          describe(result), result.perSecond(bytes) / 1e6);
+          describe(result), bytes / 1e6 / RUN.plus(SETTLING).toSeconds());
     }
     nodes.awaitAll("/ready?replicated");
   }
@@ -164,7 +168,7 @@ final class GetsBeside {
 
   private Result run(Workload workload, OptionalInt rate, Duration time)
       throws InterruptedException, UnreachableException {
-    Settings settings = new Settings(VALUE_BYTES, IN_FLIGHT, rate, Duration.ZERO, time);
+    Settings settings = new Settings(VALUE_BYTES, IN_FLIGHT, rate, SETTLING, time);
     Trial trial =
         new Trial(
             workload,

@@ -28,7 +28,7 @@ final class Cluster implements AutoCloseable {
   final Network network;
   final FakeRaft raft;
   final NamespaceRules rules;
-  final IndexShape shape;
+  IndexShape shape;
   final ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
   final List<String> seeds = new ArrayList<>();
   final List<Host> hosts = new ArrayList<>();

@@ -38,6 +38,9 @@ public final class Evictor implements AutoCloseable {
   /** Victims that were not needed for so long may no longer be the worst. */
   private static final int STALE_TICKS = 20;
 
+  /** By then it is clear that the shards which hold more cannot evict. */
+  private static final int OVERDUE_TICKS = 4;
+
   private final ShardLog log;
   private final KeyedAccess access;
   private final Crowding crowding;
@@ -50,6 +53,7 @@ public final class Evictor implements AutoCloseable {
   private Copies copies = Copies.ALONE;
   private long bytesInFlight;
   private int idleTicks;
+  private int ticksAwaited;
 
   /** It rests until the next tick when these run out, rather than spin. */
   private int failuresLeft = MOST_IN_FLIGHT;
@@ -87,6 +91,7 @@ public final class Evictor implements AutoCloseable {
   }
 
   public void tick() {
+    ticksAwaited = access.bytesAwaitingEviction() > 0 ? ticksAwaited + 1 : 0;
     failuresLeft = MOST_IN_FLIGHT;
     foundNone = false;
     if (++idleTicks == STALE_TICKS) {
@@ -133,7 +138,8 @@ public final class Evictor implements AutoCloseable {
         || crowding.excessKeysOf(log.shard()) > inFlight
         || records - inFlight > log.indexRoom().keysThatFitIfBlocked() * Crowding.KEPT_SHARE
         // Space that the cleaner cannot gather, or keys that other shards have drawn and not used.
-        || (access.bytesAwaitingEviction() > 0 && crowding.fullness() <= 1);
+        || (access.bytesAwaitingEviction() > 0
+            && (crowding.fullness() <= 1 || ticksAwaited >= OVERDUE_TICKS));
   }
 
   private boolean findVictims() {

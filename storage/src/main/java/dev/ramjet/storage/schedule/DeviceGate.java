@@ -11,7 +11,7 @@ public final class DeviceGate {
   private static final int BYTES_A_SLOT = 32 << 10;
 
   /** For each unit of weight: few enough to go unnoticed, and enough to get on. */
-  private static final int FEWEST_SLOTS = 4;
+  private static final int FEWEST_SLOTS = 2;
 
   /** Enough for all that a device can do. */
   private static final int MOST_SLOTS = 256;

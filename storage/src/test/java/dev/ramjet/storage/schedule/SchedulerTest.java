@@ -123,7 +123,7 @@ class SchedulerTest {
 
     scheduler.noteRequest();
     scan.end(256);
-    assertThat(scan.inFlight).hasSize(4);
+    assertThat(scan.inFlight).hasSize(2);
 
     assertThat(new Reads(INTERACTIVE, 400, 1000).inFlight).hasSize(400);
     scan.end(1);
