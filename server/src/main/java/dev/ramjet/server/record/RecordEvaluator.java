@@ -115,7 +115,8 @@ public final class RecordEvaluator implements AutoCloseable {
       Reply.writeResult(reply, request.rowIndex(), refusal.code(), storedGeneration);
       return Effect.NOTHING;
     }
-    Reply.finishRecord(reply, message, generation, expiry, 0, resultCount);
+    // A read that renews a TTL reports the one that it found, as clients expect.
+ int reported = record == null || request.has(WRITE) ? expiry : record.expiry(); Reply.finishRecord(reply, message, generation, reported, 0, resultCount);
     return effect;
   }
 

@@ -38,7 +38,7 @@ public final class Expression {
 
   /** Checks that it can serve as a filter. */
   public Expression asFilter() {
-    refuseIf(root.type() != Type.BOOLEAN, NOT_A_CONDITION);
+    refuseIf(root.type() != Type.BOOLEAN && root.type() != Type.UNKNOWN, NOT_A_CONDITION);
     return this;
   }
 

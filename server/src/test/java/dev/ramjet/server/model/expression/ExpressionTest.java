@@ -137,6 +137,13 @@ class ExpressionTest {
   }
 
   @Test
+  void aFilterThatIsOnlyUnknownAdmitsNothing() {
+    var packed = Plain.pack(list(0));
+    var filter = bin.cache.filter(bin.space, packed.buffer(), packed.offset(), packed.length());
+    assertThat(filter.admits(bin, bin.space)).isFalse();
+  }
+
+  @Test
   void aGeospatialComparisonIsUnsupported() {
     assertThat(bin.evaluate(list(8, 1, 2))).isEqualTo(UNSUPPORTED_FEATURE);
   }
