@@ -52,7 +52,10 @@ final class Faults {
     if (!host.isUp() && !cluster.isRemoved(host)) {
       host.mostDiskNanos = world.oneOf(1, 1, 20, 100) * World.MILLI;
       if (world.chance(30)) {
+        int before = host.shardCount;
         host.chooseSettings();
+        // A cache is always full, so these tiny devices rightly refuse the reserve of more shards.
+        host.shardCount = cluster.rules.evicts() ? before : host.shardCount;
       }
       if (world.chance(15)) {
         host.indexFolder.deleteAll();
