@@ -127,12 +127,21 @@ public final class VersionWriter {
     if (need.addsKey && log.indexRoom().isFull()) {
       return Outcome.INDEX_SPACE_FULL;
     }
-    return need.growthBytes <= 0
-            || !change.isBoundByCapacity
-            || change.restates
-            || (change.mayGrow && log.ledger().hasRoomFor(need.growthBytes))
-        ? Outcome.OK
-        : Outcome.DEVICE_FULL;
+    if (!change.isBoundByCapacity || change.restates) {
+      return Outcome.OK;
+    }
+    boolean fits =
+        change.mayGrow
+            ? need.growthBytes <= 0 || log.ledger().hasRoomFor(need.growthBytes)
+            : need.growthBytes <= 0 && !hidesGrowth(change, previous);
+    return fits ? Outcome.OK : Outcome.DEVICE_FULL;
+  }
+
+  /** Whether it would take more space on a copy that does not compress. */
+  private boolean hidesGrowth(Change change, Previous previous) {
+    return previous.record != null
+        && packed != null
+        && change.body.capacity() > previous.record.body().capacity();
   }
 
   /** Returns null, having changed nothing, if the log has no room just now. */

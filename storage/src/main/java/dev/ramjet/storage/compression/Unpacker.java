@@ -33,6 +33,9 @@ final class Unpacker implements AutoCloseable {
   private @Nullable LZ4SafeDecompressor lz4;
   private long failures;
 
+  /** Whether the output still has the body of the version that its label names. */
+  private boolean holdsBody;
+
   Unpacker(Dictionaries dictionaries) {
     this.dictionaries = dictionaries;
   }
@@ -43,9 +46,12 @@ final class Unpacker implements AutoCloseable {
       return stored;
     }
     int plainBytes = packed.wrap(stored.body()).plainBytes();
-    int headerBytes = StoredRecord.lengthOf(label.set().capacity(), 0);
-    plain.wrap(output.withRoomFor(headerBytes + plainBytes), 0);
-    if (decompress(headerBytes, plainBytes) == plainBytes) {
+    if (!holdsBodyOf(label)) {
+      int headerBytes = StoredRecord.lengthOf(label.set().capacity(), 0);
+      plain.wrap(output.withRoomFor(headerBytes + plainBytes), 0);
+      holdsBody = decompress(headerBytes, plainBytes) == plainBytes;
+    }
+    if (holdsBody) {
       plain.startPlain(stored, plainBytes);
       return plain;
     }
@@ -57,6 +63,13 @@ final class Unpacker implements AutoCloseable {
     }
     plain.startInPlaceOf(label, RecordKind.DAMAGED, 0);
     return plain;
+  }
+
+  /** All who waited for one read of a record use it in one turn, and may be thousands. */
+  private boolean holdsBodyOf(Label label) {
+    return holdsBody
+        && plain.label().compareStamps(label) == 0
+        && plain.label().digest().sameAs(label.digest());
   }
 
   /** Returns how many bytes that gave, or {@link #FAILED}. */
@@ -100,6 +113,7 @@ final class Unpacker implements AutoCloseable {
   }
 
   void shrink() {
+    holdsBody = false;
     input.shrink();
     output.shrink();
   }

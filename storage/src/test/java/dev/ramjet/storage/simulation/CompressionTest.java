@@ -2,18 +2,25 @@ package dev.ramjet.storage.simulation;
 
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import dev.ramjet.storage.Profiles;
 import dev.ramjet.storage.ShardStats;
+import dev.ramjet.storage.access.Change;
+import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.compression.Compression;
 import dev.ramjet.storage.device.FakeDevice;
 import dev.ramjet.storage.format.Dictionary;
+import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Geometry;
+import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.inspection.Report;
 import dev.ramjet.storage.inspection.Report.Finding;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,6 +39,7 @@ class CompressionTest {
   private static final int A_ROUND = 2100;
 
   private static final int SOME = 200;
+  private static final int CROWD = 50_000;
 
   @AutoClose private final Machine machine = new Machine(new Random(1));
   private final Client client = new Client(machine);
@@ -282,6 +290,56 @@ class CompressionTest {
     assertAllAreRead();
     assertAllAreRead();
     assertThat(machine.total(ShardStats::deviceReads)).isEqualTo(SOME);
+  }
+
+  /** Decompressing it for each of them would hold the shard for minutes. */
+  @Test
+  void aCrowdThatWaitsForOneLargeRecordSharesItsDecompression() throws IOException {
+    start(Compression.ZSTD);
+    add(1, _ -> range(0, 4000).mapToObj(Profiles::of).toList().toString());
+    List<Integer> lengths = new ArrayList<>();
+    Operation read =
+        new Operation() {
+          @Override
+          public Digest key() {
+            return Client.digest(0);
+          }
+
+          @Override
+          public void decide(StoredRecord current, Change change) {
+            lengths.add(current.body().capacity());
+          }
+
+          @Override
+          public void finish(Outcome outcome) {}
+        };
+
+    range(0, CROWD).forEach(_ -> machine.call(0).execute(read));
+    assertTimeout(Duration.ofSeconds(20), machine::runUntilIdle);
+
+    assertThat(lengths).hasSize(CROWD).containsOnly(Client.bytes(written.get(0)).capacity());
+    assertAllAreRead();
+  }
+
+  /** A primary forbids growth for the sake of a full copy, which may not compress. */
+  @Test
+  void aRecordThatMayNotGrowCannotGrowByCompressingWell() throws IOException {
+    start(Compression.NONE);
+    add(2, _ -> "x".repeat(1000));
+    restart(Compression.LZ4);
+
+    assertThat(replaceWithoutGrowth(0, "y".repeat(1000))).isEqualTo(Outcome.OK);
+    assertThat(replaceWithoutGrowth(1, "y".repeat(10_000))).isEqualTo(Outcome.DEVICE_FULL);
+  }
+
+  private Outcome replaceWithoutGrowth(int key, String value) {
+    return client.await(
+        client.send(
+            key,
+            change -> {
+              change.store(Client.bytes("a"), Client.bytes(value), 1, 0);
+              change.forbidGrowth();
+            }));
   }
 
   /** That is how a primary repairs its copies. */
