@@ -116,7 +116,8 @@ public final class RecordEvaluator implements AutoCloseable {
       return Effect.NOTHING;
     }
     // A read that renews a TTL reports the one that it found, as clients expect.
- int reported = record == null || request.has(WRITE) ? expiry : record.expiry(); Reply.finishRecord(reply, message, generation, reported, 0, resultCount);
+    int reported = record == null || request.has(WRITE) ? expiry : record.expiry();
+    Reply.finishRecord(reply, message, generation, reported, 0, resultCount);
     return effect;
   }
 

@@ -175,7 +175,8 @@ class RecordEvaluatorTest {
             record.evaluator.evaluateWithoutReadTouch(
                 touching, record.current, record.nowMillis, 0, Unpooled.buffer()))
         .isEqualTo(Effect.NOTHING);
-    assertThat(record.send(flagged(READ | NO_BIN_DATA).withTtl(40)).expiry()).isEqualTo(START_SECONDS + 100);
+    assertThat(record.send(flagged(READ | NO_BIN_DATA).withTtl(40)).expiry())
+        .isEqualTo(START_SECONDS + 100);
     assertThat(record.lastEffect).isEqualTo(Effect.STORE);
     assertThat(record.send(GET))
         .isEqualTo(new TestReply(OK, 1, START_SECONDS + 160, List.of(bin("a", 1L))));
