@@ -41,6 +41,7 @@ class DependencyRulesTest {
   private static final JavaClasses RAMJET =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("dev.ramjet");
 
   @Test
