@@ -53,8 +53,7 @@ final class IndexStretch implements Stretch {
   static IndexStretch of(IndexRange range, BitSet partitions, List<ScanRequest.Partition> resumed) {
     Map<Integer, byte[]> floors = new HashMap<>();
     for (ScanRequest.Partition partition : resumed) {
-      var last = requireNonNull(partition.resumeAfter());
-      Digest key = new Digest().set(last.first(), last.second(), last.third());
+      Digest key = requireNonNull(Stretch.lastKeyOf(partition));
       floors.put(partition.id(), Entry.afterValue(partition.resumeValue(), key));
     }
     return new IndexStretch(

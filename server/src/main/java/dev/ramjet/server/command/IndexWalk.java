@@ -136,12 +136,20 @@ final class IndexWalk {
       return;
     }
     fetch.arrange(spans, cut);
-    byte[] reached = cut < found.entries().size() ? found.entries().get(cut - 1) : found.reached();
-    if (reached != null && cut > 0) {
-      byte[] afterLast = Entry.afterItsRecord(found.entries().get(cut - 1));
-      reached = Arrays.compareUnsigned(afterLast, reached) > 0 ? afterLast : reached;
+    fetch.end(outcome, partitions, progress());
+  }
+
+  /** The bound that the next window goes on from, or no bytes at the end of the range. */
+  private byte[] progress() {
+    byte[] afterLast = cut == 0 ? new byte[0] : Entry.afterItsRecord(found.entries().get(cut - 1));
+    if (cut < found.entries().size()) {
+      return afterLast;
     }
-    fetch.end(outcome, partitions, reached == null ? new byte[0] : reached);
+    byte[] reached = found.reached();
+    if (reached == null) {
+      return new byte[0];
+    }
+    return Arrays.compareUnsigned(afterLast, reached) > 0 ? afterLast : reached;
   }
 
   private final class Check implements Operation {

@@ -1,5 +1,7 @@
 package dev.ramjet.server.command;
 
+import dev.ramjet.protocol.ScanRequest;
+import dev.ramjet.storage.format.Digest;
 import io.netty.buffer.ByteBuf;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,12 @@ sealed interface Stretch permits TagStretch, IndexStretch {
 
   /** Appends as much as one window needs. */
   void write(ByteBuf out);
+
+  /** The last key that a client has had of a partition, as storage knows keys. */
+  static @Nullable Digest lastKeyOf(ScanRequest.Partition partition) {
+    var last = partition.resumeAfter();
+    return last == null ? null : new Digest().set(last.first(), last.second(), last.third());
+  }
 
   static Stretch read(ByteBuf in) {
     return in.readBoolean() ? IndexStretch.read(in) : TagStretch.read(in);

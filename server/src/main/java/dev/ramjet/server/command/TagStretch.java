@@ -23,15 +23,10 @@ record TagStretch(List<Scan.Start> starts) implements Stretch {
   private static final int MOST_PARTITIONS = 256;
 
   static TagStretch of(List<ScanRequest.Partition> partitions) {
-    List<Scan.Start> starts = new ArrayList<>();
-    for (ScanRequest.Partition partition : partitions) {
-      var last = partition.resumeAfter();
-      starts.add(
-          new Scan.Start(
-              partition.id(),
-              last == null ? null : new Digest().set(last.first(), last.second(), last.third())));
-    }
-    return new TagStretch(starts);
+    return new TagStretch(
+        partitions.stream()
+            .map(partition -> new Scan.Start(partition.id(), Stretch.lastKeyOf(partition)))
+            .toList());
   }
 
   @Override

@@ -180,26 +180,21 @@ final class Indexer implements AutoCloseable {
 
   /** Stores what the tables cover once all that is in line is applied, and drops any others. */
   void commit(Coverage coverage, Set<String> tables) {
-    ask(
+    enqueue(
         true,
-        open -> {
-          open.retainTables(tables);
-          open.setNote(coverage.toJson());
-          open.commit();
-          return coverage;
-        },
-        _ -> {});
+        () ->
+            answer(open -> {
+              open.retainTables(tables);
+              open.setNote(coverage.toJson());
+              open.commit();
+              return coverage;
+            }));
   }
 
   /** Reads the file after all that is in line. The answer is empty if it has failed. */
   <T> void ask(Function<IndexFile, T> question, Consumer<Optional<T>> then) {
-    ask(false, question, then);
-  }
-
-  private <T> void ask(
-      boolean awaitsFlush, Function<IndexFile, T> question, Consumer<Optional<T>> then) {
     enqueue(
-        awaitsFlush,
+        false,
         () -> {
           Optional<T> answer = answer(question);
           shard.run(() -> then.accept(answer));
