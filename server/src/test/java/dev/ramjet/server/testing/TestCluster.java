@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
@@ -15,6 +16,13 @@ import org.agrona.CloseHelper;
  */
 public final class TestCluster implements AutoCloseable {
   private static final int SEEDS = 3;
+
+  /** Tests run in several processes at once, and each takes ports from a block of its own. */
+  private static final int BLOCKS = 401;
+
+  private static final int PORTS_A_BLOCK = 50;
+  private static final int FIRST_PORT = 10_000;
+  private static final AtomicInteger PORTS_TAKEN = new AtomicInteger();
 
   private final List<TestNode> nodes = new ArrayList<>();
   private final List<Integer> controlPorts = new ArrayList<>();
@@ -42,11 +50,20 @@ public final class TestCluster implements AutoCloseable {
     }
   }
 
+  /**
+   * Below the ports that the system hands out, any of which it might give away before the start.
+   */
   private static int freePort() {
-    try (ServerSocket free = new ServerSocket(0)) {
-      return free.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    int first = FIRST_PORT + (int) (ProcessHandle.current().pid() % BLOCKS) * PORTS_A_BLOCK;
+    for (int tried = 1; ; tried++) {
+      try (ServerSocket free =
+          new ServerSocket(first + PORTS_TAKEN.getAndIncrement() % PORTS_A_BLOCK)) {
+        return free.getLocalPort();
+      } catch (IOException e) {
+        if (tried == PORTS_A_BLOCK) {
+          throw new UncheckedIOException(e);
+        }
+      }
     }
   }
 
