@@ -24,6 +24,7 @@ import dev.ramjet.server.http.HttpPort;
 import dev.ramjet.server.http.Pages;
 import dev.ramjet.server.info.InfoCommands;
 import dev.ramjet.server.job.Jobs;
+import dev.ramjet.server.job.Shares;
 import dev.ramjet.server.membership.Alone;
 import dev.ramjet.server.membership.CatalogFile;
 import dev.ramjet.server.membership.EarlierCatalog;
@@ -294,7 +295,16 @@ public final class Node implements AutoCloseable {
     workbenches.addAll(
         Workbench.forEachShard(
             new Services(
-                shards, served, relays, guard, info, refusals, meters, new ScanBudget(), jobs)));
+                shards,
+                served,
+                relays,
+                guard,
+                info,
+                refusals,
+                meters,
+                new ScanBudget(),
+                jobs,
+                new Shares(member))));
     monitor.watch(
         new Sources(shards, served, meters, member, home.fabric(), tls, guard, port::figures));
     ServerBootstrap prepared = port.prepare(workbenches, tls);

@@ -2,12 +2,16 @@ package dev.ramjet.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.aerospike.client.Bin;
 import com.aerospike.client.Operation;
 import com.aerospike.client.query.Filter;
+import com.aerospike.client.query.Statement;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.IndexedSet;
 import dev.ramjet.server.testing.TestCluster;
 import dev.ramjet.server.testing.TestNode;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -52,9 +56,25 @@ class ClusterIndexTest {
     cluster.awaitReplicated();
     cluster.node(2).kill();
     changeAndVerify();
+    aJobThatReachesTheNodesFarApartWritesEachRecordOnce();
 
     Filter all = Filter.range("number", -IndexedSet.VALUES, IndexedSet.VALUES);
     cluster.node(1).client().execute(null, IndexedSet.statement(all), Operation.delete());
     Await.until("the jobs have deleted all", () -> set.query(all, 1000).isEmpty());
+  }
+
+  private void aJobThatReachesTheNodesFarApartWritesEachRecordOnce() {
+    Statement job = IndexedSet.statement(null);
+    job.setTaskId(7);
+    for (TestNode node : List.of(first, cluster.node(3))) {
+      node.client().execute(null, job, Operation.add(new Bin("visits", 1)));
+      Await.until("it ends", () -> node.info("query-show:trid=7").contains("status=done"));
+      List<Long> visits = new ArrayList<>();
+      first
+          .client()
+          .query(null, IndexedSet.statement(null))
+          .forEach(found -> visits.add(found.record.getLong("visits")));
+      assertThat(visits).hasSize(set.size()).containsOnly(1L);
+    }
   }
 }

@@ -7,13 +7,14 @@ import dev.ramjet.cluster.map.Place;
 import dev.ramjet.protocol.Digest;
 import dev.ramjet.protocol.Field;
 import dev.ramjet.protocol.IndexRange;
-import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Reply;
 import dev.ramjet.protocol.ReplyView;
 import dev.ramjet.protocol.Request;
+import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.server.job.JobStatus;
+import dev.ramjet.server.job.Shares;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.users.Session;
 import dev.ramjet.storage.access.Scan;
@@ -25,14 +26,15 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs ops on every record that a scan or query finds, in the partitions that this node is the
- * primary of as it starts. It stands in for a connection: it reads a {@link ScanCall}'s replies,
- * and sends an ordinary write for each, so it follows partitions that move. Home shard only.
+ * Runs ops on every record that a scan or query finds, in this node's {@link Shares share} of the
+ * partitions. It stands in for a connection: it reads a {@link ScanCall}'s replies, and sends an
+ * ordinary write for each, so it follows partitions that move. Home shard only.
  *
  * <p>A write can move a record ahead in a range of an index, where it would be found again. So a
  * range's records are all found before the first is written. If they are too many for that, the job
@@ -43,6 +45,11 @@ final class BackgroundJob implements Caller, Replies {
   private static final int MOST_WRITES_AT_ONCE = 128;
   private static final long BUDGET_BYTES = 16 << 20;
 
+  private static final Refusal UNCLAIMED =
+      new Refusal(
+          ResultCode.PARTITION_UNAVAILABLE,
+          "the nodes could not agree on their shares of the job; start it again when most seeds are up");
+
   private record Target(Digest key, String set) {}
 
   private final Caller origin;
@@ -52,12 +59,15 @@ final class BackgroundJob implements Caller, Replies {
   private final Consumer<@Nullable Refusal> onEnd;
   private final Pacer pacer;
   private final Account account = new Account(new BufferBudget(BUDGET_BYTES));
-  private final BitSet partitions = new BitSet();
+
   private final LinkedHashSet<Target> targets = new LinkedHashSet<>();
   private final ArrayDeque<RecordCall> writes = new ArrayDeque<>();
   private final ByteBuf message = Unpooled.buffer();
   private final ReplyView row = new ReplyView();
 
+  private BitSet partitions = new BitSet();
+  private boolean isClaiming;
+  private boolean hasClaimedRest;
   private @Nullable ScanCall source;
   private boolean gathers;
   private boolean overflowed;
@@ -102,17 +112,33 @@ final class BackgroundJob implements Caller, Replies {
 
   private void start() {
     Replicator replicator = namespace.on(home().shard());
-    int served = 0;
+    BitSet own = new BitSet();
     for (Place place : replicator.places()) {
-      served += place.partitions().cardinality();
       if (replicator.isSelf(place.primary())) {
-        partitions.or(place.partitions());
+        own.or(place.partitions());
       }
     }
-    failure = served < Partitions.COUNT ? Outcomes.UNAVAILABLE : null;
-    IndexRange range = request.range();
-    gathers = range != null && !Arrays.equals(range.lowest(), range.highest());
-    read(range == null ? wholeSet() : IndexStretch.of(range, partitions, List.of()));
+    workOn(home().services().shares().claimOwn(status, own));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+  private void workOn(CompletableFuture<BitSet> claim) {
+    isClaiming = true;
+    claim.whenComplete(
+        (won, lost) -> home().shard().run(() -> onClaimed(lost == null ? won : null)));
+  }
+
+  private void onClaimed(@Nullable BitSet won) {
+    isClaiming = false;
+    if (won == null) {
+      failure = UNCLAIMED;
+      hasClaimedRest = true;
+    } else if (!won.isEmpty()) {
+      partitions = won;
+      IndexRange range = request.range();
+      gathers = range != null && !Arrays.equals(range.lowest(), range.highest());
+      read(range == null ? wholeSet() : IndexStretch.of(range, partitions, List.of()));
+    }
     wake();
   }
 
@@ -126,7 +152,7 @@ final class BackgroundJob implements Caller, Replies {
 
   private void step() {
     awake = false;
-    if (status.hasEnded()) {
+    if (status.hasEnded() || isClaiming) {
       return;
     }
     while (!writes.isEmpty() && writes.getFirst().advance(this)) {
@@ -146,9 +172,18 @@ final class BackgroundJob implements Caller, Replies {
       write(targets.removeFirst());
     }
     if (source == null && targets.isEmpty() && writes.isEmpty()) {
-      onEnd.accept(failure);
+      onShareDone(stop != null);
     } else if (stop != null && writes.isEmpty()) {
       pacer.after(TimeUnit.MILLISECONDS.toNanos(10), () -> {});
+    }
+  }
+
+  private void onShareDone(boolean isStopped) {
+    if (hasClaimedRest || isStopped) {
+      onEnd.accept(failure);
+    } else {
+      hasClaimedRest = true;
+      workOn(home().services().shares().claimRest(status));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.ramjet.server.command;
 
 import dev.ramjet.server.info.InfoCommands;
 import dev.ramjet.server.job.Jobs;
+import dev.ramjet.server.job.Shares;
 import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.namespace.Namespaces;
 import dev.ramjet.server.relay.Relays;
@@ -19,4 +20,5 @@ public record Services(
     RefusalLog refusals,
     Meters meters,
     ScanBudget scans,
-    Jobs jobs) {}
+    Jobs jobs,
+    Shares shares) {}
