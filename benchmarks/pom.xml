@@ -51,6 +51,12 @@
       <groupId>org.lmdbjava</groupId>
       <artifactId>lmdbjava</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.ramjet</groupId>
+      <artifactId>ramjet-server</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -47,6 +47,10 @@ public final class MessageHeader {
     return buffer.getInt(header + TTL_OFFSET);
   }
 
+  static int rowIndex(ByteBuf buffer, int header) {
+    return buffer.getInt(header + ROW_INDEX_OFFSET);
+  }
+
   static int fieldCount(ByteBuf buffer, int header) {
     return buffer.getUnsignedShort(header + FIELD_COUNT_OFFSET);
   }

@@ -70,6 +70,16 @@ public final class ReplyView {
     return MessageHeader.ttl(buffer, header);
   }
 
+  /** In a batch's reply, which row of the request this answers. */
+  public int rowIndex() {
+    return MessageHeader.rowIndex(buffer, header);
+  }
+
+  /** The ops lie from here to {@link #end}. */
+  public int firstOp() {
+    return firstOp;
+  }
+
   public int opCount() {
     return MessageHeader.opCount(buffer, header);
   }

@@ -14,7 +14,7 @@ public enum Distribution {
   /** The same skew as YCSB's. */
   private static final double ZIPF_EXPONENT = 0.99;
 
-  LongSupplier chooser(int keys, RandomGenerator random) {
+  public LongSupplier chooser(int keys, RandomGenerator random) {
     return switch (this) {
       case UNIFORM -> () -> random.nextInt(keys);
       case ZIPFIAN -> {

@@ -13,8 +13,8 @@ import dev.ramjet.bench.workload.Load;
 import dev.ramjet.bench.workload.Mix;
 import dev.ramjet.bench.workload.Operation;
 import dev.ramjet.bench.workload.Workload;
+import dev.ramjet.benchmarks.servers.Site;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +24,7 @@ import java.util.concurrent.Callable;
 import org.HdrHistogram.Histogram;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -62,17 +63,7 @@ public final class CacheComparison implements Callable<Integer> {
   @Option(names = "--cache", split = ",", description = "Any of ${COMPLETION-CANDIDATES}.")
   private List<Cache> caches = List.of(Cache.values());
 
-  @Option(names = "--dir", description = "A folder on the disk to measure; it is left as it was.")
-  private Path parent = Path.of(".");
-
-  @Option(names = "--port", description = "The first of four that the servers use.")
-  private int port = 3600;
-
-  @Option(names = "--server-cpus", description = "Where the servers run, as taskset lists them.")
-  private String serverCpus = "0";
-
-  @Option(names = "--launcher", description = "The ramjet command.")
-  private Path launcher = Path.of("bin", "ramjet");
+  @Mixin private Site site = new Site();
 
   @Option(names = "--memory", description = "The RAM of each process, in MiB.")
   private int memoryMib = 256;
@@ -122,10 +113,11 @@ public final class CacheComparison implements Callable<Integer> {
     return 0;
   }
 
-  private CacheServer serverOf(Cache cache, int itemMemoryMib, int deviceMib) throws IOException {
-    var terms = new CacheServer.Terms(parent, port, serverCpus, itemMemoryMib, deviceMib);
+  private CacheServer serverOf(Cache cache, int itemMemoryMib, int deviceMib)
+      throws IOException, InterruptedException {
+    var terms = new CacheServer.Terms(site, itemMemoryMib, deviceMib);
     return switch (cache) {
-      case RAMJET -> new RamjetServer(terms, launcher);
+      case RAMJET -> new RamjetServer(terms);
       case MEMCACHED ->
           new MemcachedServer(
               terms, new MemcachedServer.Tuning(ioThreads, connections, keepsPageCache));
@@ -138,7 +130,6 @@ public final class CacheComparison implements Callable<Integer> {
     int keys = (int) (((long) dataMib << 20) / valueBytes);
     int fixedMib = cache == Cache.RAMJET ? RAMJET_FIXED_MIB : MEMCACHED_FIXED_MIB;
     try (CacheServer server = serverOf(cache, memoryMib - fixedMib, 2 * dataMib)) {
-      server.start();
       if (cache == Cache.MEMCACHED) {
         // It moves 1 MiB a second to where headers go, and until then drops what it put on flash.
         run(server, new Load(keys), 1, seconds);
@@ -175,7 +166,6 @@ public final class CacheComparison implements Callable<Integer> {
   private void measureHits(Cache cache)
       throws IOException, InterruptedException, UnreachableException {
     try (CacheServer server = serverOf(cache, HITS_ITEM_MEMORY_MIB, HITS_DEVICE_MIB)) {
-      server.start();
       Mix reads = new Mix("zipfian", HITS_KEYS, Distribution.ZIPFIAN, 100);
       run(server, new CacheAside(reads, OptionalLong.of(HITS_KEYS)), HITS_VALUE_BYTES, seconds);
       CacheAside workload = new CacheAside(reads, OptionalLong.of(HITS_KEYS / 2));

@@ -6,19 +6,21 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.bench.driver.Connector;
 import dev.ramjet.bench.driver.Memcached;
 import dev.ramjet.benchmarks.PageCache;
+import dev.ramjet.benchmarks.servers.Daemon;
+import dev.ramjet.benchmarks.servers.Site;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MemcachedServer extends CacheServer {
   private static final long DROP_MILLIS = 50;
+  private static final String FILE = "extstore";
 
   /**
    * The settings that are worth trying again on another machine.
@@ -38,43 +41,36 @@ final class MemcachedServer extends CacheServer {
 
   private final Tuning tuning;
   private final ScheduledExecutorService dropper = Executors.newSingleThreadScheduledExecutor();
-  private @Nullable Future<?> dropping;
+  private final Daemon daemon;
+  private final @Nullable Future<?> dropping;
 
-  MemcachedServer(Terms terms, Tuning tuning) throws IOException {
+  MemcachedServer(Terms terms, Tuning tuning) throws IOException, InterruptedException {
     super(terms);
     this.tuning = tuning;
+    daemon = new Daemon(terms.site(), port, folder -> command(terms, folder.resolve(FILE)));
+    Path file = daemon.folder().resolve(FILE);
+    dropping =
+        tuning.keepsPageCache()
+            ? null
+            : dropper.scheduleWithFixedDelay(
+                () -> PageCache.drop(file), 0, DROP_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  @Override
-  void start() throws IOException, InterruptedException {
-    Path file = folder.resolve("extstore");
+  /** Without CAS, and with chunks of 72 bytes, an item on flash takes the least RAM that it can. */
+  private List<String> command(Terms terms, Path file) {
     String options =
         "ext_page_size=16,ext_wbuf_size=4,ext_path=%s:%dM,ext_threads=%d,ext_max_sleep=2000,slab_automove_freeratio=0.1"
             .formatted(file, terms.deviceMib(), tuning.ioThreads());
-    // Without CAS, and with chunks of 72 bytes, an item on flash takes the least RAM that it can.
-    String arguments =
-        "memcached -u %s -l %s -p %d -t 1 -R 200 -C -n 24 -m %d -o"
-            .formatted(System.getProperty("user.name"), HOST, terms.port(), terms.itemMemoryMib());
-    launch(
-        Stream.concat(Stream.of(arguments.split(" ", 0)), Stream.of(options)).toList(),
-        this::serves);
-    if (!tuning.keepsPageCache()) {
-      dropping =
-          dropper.scheduleWithFixedDelay(
-              () -> PageCache.drop(file), 0, DROP_MILLIS, TimeUnit.MILLISECONDS);
-    }
+    return Daemon.memcached(port, terms.itemMemoryMib(), "-n", "24", "-o", options);
   }
 
-  private boolean serves() {
-    try {
-      return !stats("").isEmpty();
-    } catch (IOException _) {
-      return false;
-    }
+  @Override
+  ProcessHandle process() {
+    return daemon.process();
   }
 
   private Map<String, String> stats(String kind) throws IOException {
-    try (Socket socket = new Socket(InetAddress.ofLiteral(HOST), terms.port())) {
+    try (Socket socket = new Socket(InetAddress.ofLiteral(Site.HOST), port)) {
       socket.getOutputStream().write(("stats " + kind + "\r\n").getBytes(US_ASCII));
       return new BufferedReader(new InputStreamReader(socket.getInputStream(), US_ASCII))
           .lines()
@@ -102,7 +98,7 @@ final class MemcachedServer extends CacheServer {
   public void close() {
     Throwable failure = dropping != null && dropping.isDone() ? dropping.exceptionNow() : null;
     dropper.close();
-    super.close();
+    daemon.close();
     if (failure != null) {
       throw new IllegalStateException("Memcached had the page cache after all", failure);
     }

@@ -1,13 +1,16 @@
 package dev.ramjet.benchmarks.cluster;
 
+import dev.ramjet.benchmarks.servers.LocalNodes;
+import dev.ramjet.benchmarks.servers.Site;
+import dev.ramjet.benchmarks.servers.Usage;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,17 +40,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
   @Parameters(paramLabel = "FIGURE", description = "Any of ${COMPLETION-CANDIDATES}.")
   private List<Figure> figures = List.of(Figure.values());
 
-  @Option(names = "--dir", description = "A folder on the disk to measure; it is left as it was.")
-  private Path parent = Path.of(".");
-
-  @Option(names = "--port", description = "The first node's; each further one's is 10 higher.")
-  private int port = 3500;
-
-  @Option(names = "--server-cpus", description = "Where the nodes run, as taskset lists them.")
-  private String serverCpus = "0";
-
-  @Option(names = "--launcher", description = "The ramjet command.")
-  private Path launcher = Path.of("bin", "ramjet");
+  @Mixin private Site site = new Site();
 
   @Option(names = "--help", usageHelp = true, description = "Shows this text.")
   boolean help;
@@ -65,8 +58,8 @@ public final class ClusterMeasurement implements Callable<Integer> {
 
       try (LocalNodes nodes =
           figure == Figure.PRIORITIES
-              ? start(port, 1, "0")
-              : start(port, LocalNodes.SEEDS, CACHE)) {
+              ? start(site.port(), 1, "0")
+              : start(site.port(), LocalNodes.SEEDS, CACHE)) {
         switch (figure) {
           case KILL -> inflict(nodes, "KILL", Failovers.IMPATIENT);
           case PAUSE -> inflict(nodes, "STOP", Failovers.IMPATIENT);
@@ -84,11 +77,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
   private LocalNodes start(int firstPort, int seedCount, String cache)
       throws IOException, InterruptedException {
     return new LocalNodes(
-        List.of("taskset", "-c", serverCpus, launcher.toString()),
-        parent,
-        firstPort,
-        seedCount,
-        cache);
+        site, firstPort, new LocalNodes.Shape(seedCount, 1, "cache = '" + cache + "'"));
   }
 
   private static void inflict(LocalNodes nodes, String signal, Duration timeout)
@@ -133,10 +122,11 @@ public final class ClusterMeasurement implements Callable<Integer> {
         map.equals(cluster.mapVersion()) ? "nothing failed over" : "the map changed under load");
   }
 
-  private static double writesACpuSecond(LocalNodes nodes) throws InterruptedException {
-    Duration before = nodes.cpuTime();
+  private static double writesACpuSecond(LocalNodes nodes)
+      throws IOException, InterruptedException {
+    Usage before = Usage.of(nodes.processes());
     long count = Loads.write(nodes, RUN);
-    return 1e3 * count / nodes.cpuTime().minus(before).toMillis();
+    return 1e9 * count / Usage.of(nodes.processes()).since(before).cpuNanos();
   }
 
   private static void measureHotKey(LocalNodes nodes) {

@@ -2,6 +2,8 @@ package dev.ramjet.benchmarks.cluster;
 
 import com.aerospike.client.AerospikeClient;
 import com.aerospike.client.policy.WritePolicy;
+import dev.ramjet.benchmarks.servers.LocalNodes;
+import dev.ramjet.benchmarks.servers.Site;
 import dev.ramjet.client.Bins;
 import dev.ramjet.client.Key;
 import dev.ramjet.client.RamjetClient;
@@ -30,8 +32,8 @@ final class Failovers implements AutoCloseable {
 
   Failovers(LocalNodes nodes, Duration timeout) {
     this.nodes = nodes;
-    own = RamjetClient.connect(LocalNodes.HOST + ":" + nodes.port(0));
-    stock = new AerospikeClient(LocalNodes.HOST, nodes.port(0));
+    own = RamjetClient.connect(Site.HOST + ":" + nodes.port(0));
+    stock = new AerospikeClient(Site.HOST, nodes.port(0));
     WriteOptions options = WriteOptions.defaults().withTimeout(timeout);
     WritePolicy policy = new WritePolicy();
     policy.setTimeout(Math.toIntExact(timeout.toMillis()));

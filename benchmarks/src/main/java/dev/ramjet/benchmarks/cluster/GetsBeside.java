@@ -17,6 +17,8 @@ import dev.ramjet.bench.workload.Load;
 import dev.ramjet.bench.workload.Mix;
 import dev.ramjet.bench.workload.Operation;
 import dev.ramjet.bench.workload.Workload;
+import dev.ramjet.benchmarks.servers.LocalNodes;
+import dev.ramjet.benchmarks.servers.Site;
 import dev.ramjet.client.Exp;
 import dev.ramjet.client.Key;
 import dev.ramjet.client.RamjetClient;
@@ -66,8 +68,7 @@ final class GetsBeside {
   /** The nodes must be a cluster of one. */
   GetsBeside(LocalNodes nodes) throws IOException, InterruptedException {
     this.nodes = nodes;
-    target =
-        new Target(LocalNodes.HOST + ":" + nodes.port(0), SecurityOptions.none(), "test", "gets");
+    target = new Target(Site.HOST + ":" + nodes.port(0), SecurityOptions.none(), "test", "gets");
     nodes.start(JOINER);
     nodes.awaitAll("/ready?replicated");
     keys = keysOfFirstNode();
@@ -75,7 +76,7 @@ final class GetsBeside {
   }
 
   private long[] keysOfFirstNode() {
-    String bitmap = Info.request(LocalNodes.HOST, nodes.port(0), "replicas").split(",", 0)[2];
+    String bitmap = Info.request(Site.HOST, nodes.port(0), "replicas").split(",", 0)[2];
     byte[] own = Base64.getDecoder().decode(bitmap);
     return LongStream.iterate(0, key -> key + 1)
         .filter(key -> {

@@ -5,6 +5,8 @@ import com.aerospike.client.AerospikeException;
 import com.aerospike.client.async.NioEventLoops;
 import com.aerospike.client.listener.WriteListener;
 import com.aerospike.client.policy.ClientPolicy;
+import dev.ramjet.benchmarks.servers.LocalNodes;
+import dev.ramjet.benchmarks.servers.Site;
 import dev.ramjet.client.Bins;
 import dev.ramjet.client.Key;
 import dev.ramjet.client.RamjetClient;
@@ -34,7 +36,7 @@ final class Loads {
     Semaphore places = new Semaphore(IN_FLIGHT);
     CompletableFuture<Void> failure = new CompletableFuture<>();
     long count = 0;
-    try (var client = RamjetClient.connect(LocalNodes.HOST + ":" + nodes.port(0))) {
+    try (var client = RamjetClient.connect(Site.HOST + ":" + nodes.port(0))) {
       for (long end = System.nanoTime() + time.toNanos(); System.nanoTime() - end < 0; count++) {
         places.acquire();
         client
@@ -60,7 +62,7 @@ final class Loads {
     policy.asyncMaxConnsPerNode = HOT_CONNECTIONS;
     try (var loops = new NioEventLoops(1)) {
       policy.eventLoops = loops;
-      try (var client = new AerospikeClient(policy, LocalNodes.HOST, nodes.port(0))) {
+      try (var client = new AerospikeClient(policy, Site.HOST, nodes.port(0))) {
         var hot = new com.aerospike.client.Key("test", "hot", System.nanoTime());
         long endNanos = System.nanoTime() + time.toNanos();
         List<Adder> adders =

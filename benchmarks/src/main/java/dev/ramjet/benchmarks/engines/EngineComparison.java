@@ -2,6 +2,7 @@ package dev.ramjet.benchmarks.engines;
 
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 
+import dev.ramjet.benchmarks.servers.Usage;
 import dev.ramjet.storage.index.IndexMode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -98,9 +99,9 @@ public final class EngineComparison implements Callable<Integer> {
     double operations = 0;
     do {
       engine.trimMemory();
-      Usage before = Usage.soFar();
+      Usage before = Usage.ofThisProcess();
       engine.run(work, round);
-      used = used.plus(before, Usage.soFar());
+      used = used.plus(before, Usage.ofThisProcess());
       operations += round;
     } while (used.wallNanos() < time.toNanos());
     return "%9.0f %10.1f %10.0f %13.0f"
