@@ -5,4 +5,5 @@ module dev.ramjet.protocol {
   requires static org.jspecify;
 
   exports dev.ramjet.protocol;
+  exports dev.ramjet.protocol.codes;
 }

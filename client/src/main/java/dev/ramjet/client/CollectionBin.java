@@ -2,6 +2,7 @@ package dev.ramjet.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.codes.Criterion;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -92,12 +93,12 @@ public abstract sealed class CollectionBin<K, V> permits ListBin, MapBin {
 
   /** The entries that have any of some values. */
   public Selection<K, V> byValues(Collection<? extends V> values) {
-    return many(Criterion.VALUES, values);
+    return many(Criterion.VALUE_LIST, values);
   }
 
   /** The entries from one value up to, and without, another. Null leaves that end open. */
   public Selection<K, V> byValueRange(@Nullable V from, @Nullable V below) {
-    return between(Criterion.VALUE_RANGE, from, below);
+    return between(Criterion.VALUE_INTERVAL, from, below);
   }
 
   /**

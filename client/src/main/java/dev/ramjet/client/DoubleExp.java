@@ -1,5 +1,7 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ExpCode;
+
 /** An expression whose value is a double. */
 public final class DoubleExp extends NumberExp<Double, DoubleExp> {
   DoubleExp(Form form) {

@@ -1,5 +1,6 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ReportCode;
 import java.util.Map;
 
 /**
@@ -23,42 +24,42 @@ public final class Element<K, V> {
 
   /** Its value. */
   public TypedOperation<V> value() {
-    return selector.telling(Selector.VALUE).giving(valueType);
+    return selector.telling(ReportCode.VALUE).giving(valueType);
   }
 
   /** Its key in a map. */
   public TypedOperation<K> key() {
-    return selector.telling(Selector.KEY).giving(keyType);
+    return selector.telling(ReportCode.KEY).giving(keyType);
   }
 
   /** Its key and its value in a map, as a map of one entry or none. */
   public TypedOperation<Map<K, V>> entry() {
-    return selector.telling(Selector.ENTRIES).giving(Conversion.toMap(keyType, valueType));
+    return selector.telling(ReportCode.KEY_AND_VALUE).giving(Conversion.toMap(keyType, valueType));
   }
 
   /** Its place in a list, or in the order of a map's keys. */
   public TypedOperation<Long> index() {
-    return selector.telling(Selector.INDEX).giving(Long.class);
+    return selector.telling(ReportCode.INDEX).giving(Long.class);
   }
 
   /** Its index from the end, where the last is 0. */
   public TypedOperation<Long> reverseIndex() {
-    return selector.telling(Selector.REVERSE_INDEX).giving(Long.class);
+    return selector.telling(ReportCode.REVERSE_INDEX).giving(Long.class);
   }
 
   /** Its place in the order of the values, where the lowest is 0. */
   public TypedOperation<Long> rank() {
-    return selector.telling(Selector.RANK).giving(Long.class);
+    return selector.telling(ReportCode.RANK).giving(Long.class);
   }
 
   /** Its rank from the top, where the highest is 0. */
   public TypedOperation<Long> reverseRank() {
-    return selector.telling(Selector.REVERSE_RANK).giving(Long.class);
+    return selector.telling(ReportCode.REVERSE_RANK).giving(Long.class);
   }
 
   /** Whether it is there. */
   public TypedOperation<Boolean> exists() {
-    return selector.telling(Selector.EXISTS).giving(Boolean.class);
+    return selector.telling(ReportCode.EXISTS).giving(Boolean.class);
   }
 
   /** Removes it, and tells whether it was there. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.protocol.MessageFlags;
 import dev.ramjet.protocol.Op;
 import dev.ramjet.protocol.ValueType;
+import dev.ramjet.protocol.codes.ExpCode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

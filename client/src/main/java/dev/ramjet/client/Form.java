@@ -1,6 +1,7 @@
 package dev.ramjet.client;
 
 import dev.ramjet.protocol.PackWriter;
+import dev.ramjet.protocol.codes.ExpCode;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import java.util.Collection;

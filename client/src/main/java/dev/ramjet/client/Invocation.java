@@ -1,5 +1,6 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ExpCode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

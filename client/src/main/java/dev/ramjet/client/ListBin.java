@@ -1,6 +1,7 @@
 package dev.ramjet.client;
 
 import dev.ramjet.protocol.PackWriter;
+import dev.ramjet.protocol.codes.ListCode;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
@@ -16,19 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the type of the items: any that {@link Bins} can store, or {@code Object}
  */
 public final class ListBin<V> extends CollectionBin<Void, V> {
-  private static final int SET_ORDER = 0;
-  private static final int APPEND = 1;
-  private static final int APPEND_ALL = 2;
-  private static final int INSERT = 3;
-  private static final int INSERT_ALL = 4;
-  private static final int SET = 9;
-  private static final int CLEAR = 11;
-  private static final int INCREMENT = 12;
-  private static final int SORT = 13;
-  private static final int SIZE = 16;
-
-  private static final int DESCENDING = 1;
-  private static final int DROP_REPEATS = 2;
 
   ListBin(Target target, Class<V> itemType) {
     super(target, Void.class, itemType);
@@ -56,32 +44,34 @@ public final class ListBin<V> extends CollectionBin<Void, V> {
 
   /** Adds an item at the end, or where it belongs in an ordered list, and gives the new size. */
   public TypedOperation<Long> append(@Nullable V item) {
-    return target.store(APPEND, item, target.order(), policy()).giving(Long.class);
+    return target.store(ListCode.APPEND, item, target.order(), policy()).giving(Long.class);
   }
 
   /** As {@link #append}, for each of some items. */
   public TypedOperation<Long> appendAll(Collection<? extends V> items) {
-    return target.store(APPEND_ALL, items, target.order(), policy()).giving(Long.class);
+    return target.store(ListCode.APPEND_ALL, items, target.order(), policy()).giving(Long.class);
   }
 
   /** Adds an item at an index of a list that is not ordered, and gives the new size. */
   public TypedOperation<Long> insert(long index, @Nullable V item) {
-    return target.store(INSERT, index, item, policy()).giving(Long.class);
+    return target.store(ListCode.INSERT, index, item, policy()).giving(Long.class);
   }
 
   /** As {@link #insert}, for a run of items. */
   public TypedOperation<Long> insertAll(long index, Collection<? extends V> items) {
-    return target.store(INSERT_ALL, index, items, policy()).giving(Long.class);
+    return target.store(ListCode.INSERT_ALL, index, items, policy()).giving(Long.class);
   }
 
   /** Replaces the item at an index of a list that is not ordered. */
   public TypedOperation<Void> set(long index, @Nullable V item) {
-    return target.store(SET, index, item, policy()).giving(Void.class);
+    return target.store(ListCode.SET, index, item, policy()).giving(Void.class);
   }
 
   /** Adds an amount, which may be negative, to the number at an index, and gives the sum. */
   public TypedOperation<V> increment(long index, V amount) {
-    return target.store(INCREMENT, index, amount, target.order(), policy()).giving(valueType);
+    return target
+        .store(ListCode.INCREMENT, index, amount, target.order(), policy())
+        .giving(valueType);
   }
 
   /** Sorts the items once, in ascending order. With {@code UNIQUE} it drops repeats. */
@@ -91,27 +81,27 @@ public final class ListBin<V> extends CollectionBin<Void, V> {
 
   /** As {@link #sort}, in descending order. */
   public TypedOperation<Void> sortDescending() {
-    return sort(DESCENDING);
+    return sort(ListCode.DESCENDING);
   }
 
   private TypedOperation<Void> sort(int direction) {
-    int repeats = target.flags().bit(WriteFlag.UNIQUE, DROP_REPEATS);
-    return target.change(SORT, direction | repeats).giving(Void.class);
+    int repeats = target.flags().bit(WriteFlag.UNIQUE, ListCode.DROP_REPEATS);
+    return target.change(ListCode.SORT, direction | repeats).giving(Void.class);
   }
 
   @Override
   public TypedOperation<Long> size() {
-    return target.read(SIZE).giving(Long.class);
+    return target.read(ListCode.SIZE).giving(Long.class);
   }
 
   @Override
   public TypedOperation<Void> clear() {
-    return target.change(CLEAR).giving(Void.class);
+    return target.change(ListCode.CLEAR).giving(Void.class);
   }
 
   @Override
   public TypedOperation<Void> applyOrder() {
-    return target.store(SET_ORDER, target.order()).giving(Void.class);
+    return target.store(ListCode.SET_ORDER, target.order()).giving(Void.class);
   }
 
   private int policy() {

@@ -1,5 +1,7 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ExpCode;
+
 /** An expression whose value is an integer of 64 bits. Its arithmetic wraps around. */
 public final class LongExp extends NumberExp<Long, LongExp> {
   LongExp(Form form) {

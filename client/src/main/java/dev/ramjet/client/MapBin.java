@@ -3,6 +3,8 @@ package dev.ramjet.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.protocol.PackWriter;
+import dev.ramjet.protocol.codes.Criterion;
+import dev.ramjet.protocol.codes.MapCode;
 import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the type of the values: any that {@link Bins} can store, or {@code Object}
  */
 public final class MapBin<K, V> extends CollectionBin<K, V> {
-  private static final int SET_ORDER = 64;
-  private static final int PUT = 67;
-  private static final int PUT_ALL = 68;
-  private static final int INCREMENT = 73;
-  private static final int CLEAR = 75;
-  private static final int SIZE = 96;
 
   MapBin(Target target, Class<K> keyType, Class<V> valueType) {
     super(target, keyType, valueType);
@@ -64,14 +60,14 @@ public final class MapBin<K, V> extends CollectionBin<K, V> {
   /** Sets a key's value, and gives the new size. */
   public TypedOperation<Long> put(K key, @Nullable V value) {
     return target
-        .store(PUT, key, value, target.order(), target.flags().policy())
+        .store(MapCode.PUT, key, value, target.order(), target.flags().policy())
         .giving(Long.class);
   }
 
   /** As {@link #put}, for each of some entries. */
   public TypedOperation<Long> putAll(Map<? extends K, ? extends V> entries) {
     return target
-        .store(PUT_ALL, entries, target.order(), target.flags().policy())
+        .store(MapCode.PUT_ALL, entries, target.order(), target.flags().policy())
         .giving(Long.class);
   }
 
@@ -87,7 +83,7 @@ public final class MapBin<K, V> extends CollectionBin<K, V> {
       throw new IllegalArgumentException(
           "an increment cannot be create-only or update-only; give the call a filter instead");
     }
-    return target.store(INCREMENT, key, amount, target.order()).giving(valueType);
+    return target.store(MapCode.INCREMENT, key, amount, target.order()).giving(valueType);
   }
 
   /** The entry of a key. */
@@ -97,12 +93,12 @@ public final class MapBin<K, V> extends CollectionBin<K, V> {
 
   /** The entries of those of some keys that are there. */
   public Selection<K, V> byKeys(Collection<? extends K> keys) {
-    return many(Criterion.KEYS, keys);
+    return many(Criterion.KEY_LIST, keys);
   }
 
   /** The entries from one key up to, and without, another. Null leaves that end open. */
   public Selection<K, V> byKeyRange(@Nullable K from, @Nullable K below) {
-    return between(Criterion.KEY_RANGE, from, below);
+    return between(Criterion.KEY_INTERVAL, from, below);
   }
 
   /** So many entries from an index on, where index 0 is that which a key has or would have. */
@@ -112,16 +108,16 @@ public final class MapBin<K, V> extends CollectionBin<K, V> {
 
   @Override
   public TypedOperation<Long> size() {
-    return target.read(SIZE).giving(Long.class);
+    return target.read(MapCode.SIZE).giving(Long.class);
   }
 
   @Override
   public TypedOperation<Void> clear() {
-    return target.change(CLEAR).giving(Void.class);
+    return target.change(MapCode.CLEAR).giving(Void.class);
   }
 
   @Override
   public TypedOperation<Void> applyOrder() {
-    return target.store(SET_ORDER, target.order()).giving(Void.class);
+    return target.store(MapCode.SET_ORDER, target.order()).giving(Void.class);
   }
 }

@@ -2,6 +2,8 @@ package dev.ramjet.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.protocol.codes.ExpCode;
+
 /**
  * The arithmetic that integers and doubles share. The two never mix: convert one first.
  *

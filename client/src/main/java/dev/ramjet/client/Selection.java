@@ -1,5 +1,6 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ReportCode;
 import java.util.List;
 import java.util.Map;
 
@@ -22,42 +23,42 @@ public final class Selection<K, V> {
 
   /** Their values. */
   public TypedOperation<List<V>> values() {
-    return selector.telling(Selector.VALUE).giving(Conversion.toList(valueType));
+    return selector.telling(ReportCode.VALUE).giving(Conversion.toList(valueType));
   }
 
   /** Their keys in a map. */
   public TypedOperation<List<K>> keys() {
-    return selector.telling(Selector.KEY).giving(Conversion.toList(keyType));
+    return selector.telling(ReportCode.KEY).giving(Conversion.toList(keyType));
   }
 
   /** Their keys and values in a map, in the order of their selection, such as by rank. */
   public TypedOperation<Map<K, V>> entries() {
-    return selector.telling(Selector.ENTRIES).giving(Conversion.toMap(keyType, valueType));
+    return selector.telling(ReportCode.KEY_AND_VALUE).giving(Conversion.toMap(keyType, valueType));
   }
 
   /** Their keys and values in a map, as a {@code SortedMap}. */
   public TypedOperation<Map<K, V>> sortedEntries() {
-    return selector.telling(Selector.SORTED_ENTRIES).giving(Conversion.toMap(keyType, valueType));
+    return selector.telling(ReportCode.ORDERED_MAP).giving(Conversion.toMap(keyType, valueType));
   }
 
   /** Each one's {@link Element#index}. */
   public TypedOperation<List<Long>> indexes() {
-    return positions(Selector.INDEX);
+    return positions(ReportCode.INDEX);
   }
 
   /** Each one's {@link Element#reverseIndex}. */
   public TypedOperation<List<Long>> reverseIndexes() {
-    return positions(Selector.REVERSE_INDEX);
+    return positions(ReportCode.REVERSE_INDEX);
   }
 
   /** Each one's {@link Element#rank}. */
   public TypedOperation<List<Long>> ranks() {
-    return positions(Selector.RANK);
+    return positions(ReportCode.RANK);
   }
 
   /** Each one's {@link Element#reverseRank}. */
   public TypedOperation<List<Long>> reverseRanks() {
-    return positions(Selector.REVERSE_RANK);
+    return positions(ReportCode.REVERSE_RANK);
   }
 
   private TypedOperation<List<Long>> positions(int what) {
@@ -66,12 +67,12 @@ public final class Selection<K, V> {
 
   /** How many they are. */
   public TypedOperation<Long> count() {
-    return selector.telling(Selector.COUNT).giving(Long.class);
+    return selector.telling(ReportCode.COUNT).giving(Long.class);
   }
 
   /** Whether there is any. */
   public TypedOperation<Boolean> exists() {
-    return selector.telling(Selector.EXISTS).giving(Boolean.class);
+    return selector.telling(ReportCode.EXISTS).giving(Boolean.class);
   }
 
   /** Removes them, and tells how many they were. */

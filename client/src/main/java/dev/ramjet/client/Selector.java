@@ -1,6 +1,9 @@
 package dev.ramjet.client;
 
 import dev.ramjet.protocol.PackWriter;
+import dev.ramjet.protocol.codes.Criterion;
+import dev.ramjet.protocol.codes.ReportCode;
+import dev.ramjet.protocol.codes.StepCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,27 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Selector(
     Target target, Criterion criterion, List<Object> operands, boolean removes, boolean inverts) {
-  // What an operation tells of the entries.
-  static final int INDEX = 1;
-  static final int REVERSE_INDEX = 2;
-  static final int RANK = 3;
-  static final int REVERSE_RANK = 4;
-  static final int COUNT = 5;
-  static final int KEY = 6;
-  static final int VALUE = 7;
-  static final int ENTRIES = 8;
-  static final int EXISTS = 13;
-  static final int SORTED_ENTRIES = 17;
-  private static final int INVERTED = 0x10000;
 
-  // How a context finds an entry.
+  /** By the low bits of a {@link StepCode}. */
   private static final List<Criterion> STEPS =
       List.of(Criterion.INDEX, Criterion.RANK, Criterion.KEY, Criterion.VALUE);
-  private static final int IN_LIST = 0x10;
-  private static final int IN_MAP = 0x20;
-  private static final int MAKE_UNORDERED = 0x40;
-  private static final int MAKE_KEY_ORDERED_OR_PADDED = 0x80;
-  private static final int MAKE_FULLY_ORDERED = 0xc0;
 
   static Selector of(Target target, Criterion criterion, @Nullable Object... operands) {
     List<Object> packed =
@@ -52,12 +38,15 @@ record Selector(
 
   Invocation telling(int what) {
     if (target.family() == Family.LIST
-        && (what == KEY || what == ENTRIES || what == SORTED_ENTRIES)) {
+        && (what == ReportCode.KEY
+            || what == ReportCode.KEY_AND_VALUE
+            || what == ReportCode.ORDERED_MAP)) {
       throw new IllegalArgumentException("a list has no keys; ask for indexes or values");
     }
     Object[] arguments =
-        Stream.concat(Stream.of(what | (inverts ? INVERTED : 0)), operands.stream()).toArray();
-    int code = criterion.code(target.family(), removes);
+        Stream.concat(Stream.of(what | (inverts ? ReportCode.INVERTED : 0)), operands.stream())
+            .toArray();
+    int code = criterion.code(target.family() == Family.MAP, removes);
     return removes ? target.change(code, arguments) : target.read(code, arguments);
   }
 
@@ -68,7 +57,7 @@ record Selector(
           "the way into a nested list or map can neither remove nor be an expression");
     }
     int by = STEPS.indexOf(criterion);
-    int kind = (target.family() == Family.MAP ? IN_MAP : IN_LIST) | by;
+    int kind = (target.family() == Family.MAP ? StepCode.IN_MAP : StepCode.IN_LIST) | by;
     return target.inside(new Target.Level(kind, creation(), operand), inner);
   }
 
@@ -90,13 +79,15 @@ record Selector(
   private int creation() {
     if (criterion == Criterion.KEY && !target.flags().has(WriteFlag.UPDATE_ONLY)) {
       return switch (target.order()) {
-        case PackWriter.KEY_AND_VALUE_ORDERED -> MAKE_FULLY_ORDERED;
-        case PackWriter.KEY_ORDERED -> MAKE_KEY_ORDERED_OR_PADDED;
-        default -> MAKE_UNORDERED;
+        case PackWriter.KEY_AND_VALUE_ORDERED -> StepCode.MAKE_FULLY_ORDERED;
+        case PackWriter.KEY_ORDERED -> StepCode.MAKE_KEY_ORDERED_OR_PADDED;
+        default -> StepCode.MAKE_UNORDERED;
       };
     }
     if (criterion == Criterion.INDEX && target.family() == Family.LIST && target.order() == 0) {
-      return target.flags().has(WriteFlag.BOUNDED) ? MAKE_UNORDERED : MAKE_KEY_ORDERED_OR_PADDED;
+      return target.flags().has(WriteFlag.BOUNDED)
+          ? StepCode.MAKE_UNORDERED
+          : StepCode.MAKE_KEY_ORDERED_OR_PADDED;
     }
     return 0;
   }

@@ -1,6 +1,8 @@
 package dev.ramjet.client;
 
 import dev.ramjet.protocol.SketchHeader;
+import dev.ramjet.protocol.codes.PolicyFlag;
+import dev.ramjet.protocol.codes.SketchCode;
 import java.util.Collection;
 import java.util.List;
 
@@ -9,18 +11,6 @@ import java.util.List;
  * in a fixed space. It is immutable. A sketch that is read is an {@link OpaqueValue}.
  */
 public final class SketchBin {
-  private static final int RESET = 0;
-  private static final int ADD = 1;
-  private static final int MERGE = 2;
-  private static final int REFRESH_COUNT = 3;
-  private static final int FOLD = 4;
-  private static final int COUNT = 50;
-  private static final int UNION = 51;
-  private static final int UNION_COUNT = 52;
-  private static final int INTERSECTION_COUNT = 53;
-  private static final int SIMILARITY = 54;
-  private static final int DESCRIBE = 55;
-  private static final int MAY_CONTAIN = 56;
 
   private static final int DEFAULT_INDEX_BITS = 12;
 
@@ -66,39 +56,41 @@ public final class SketchBin {
 
   /** Puts an empty sketch in the bin. */
   public TypedOperation<Void> reset() {
-    return target.store(RESET, indexBits, minHashBits, target.flags().policy()).giving(Void.class);
+    return target
+        .store(SketchCode.RESET, indexBits, minHashBits, target.flags().policy())
+        .giving(Void.class);
   }
 
   /** Adds items, and tells how many of them changed the sketch. It cannot be update-only. */
   public TypedOperation<Long> addAll(Collection<?> items) {
     return target
-        .store(ADD, items, indexBits, minHashBits, target.flags().policy())
+        .store(SketchCode.ADD, items, indexBits, minHashBits, target.flags().policy())
         .giving(Long.class);
   }
 
   /** Shrinks a sketch that has no MinHash bits to so many index bits. */
   public TypedOperation<Void> fold(int fewerIndexBits) {
-    return target.change(FOLD, fewerIndexBits).giving(Void.class);
+    return target.change(SketchCode.FOLD, fewerIndexBits).giving(Void.class);
   }
 
   /** The estimate of the distinct items. */
   public TypedOperation<Long> count() {
-    return target.read(COUNT).giving(Long.class);
+    return target.read(SketchCode.COUNT).giving(Long.class);
   }
 
   /** As {@link #count}, and stores the estimate, so that counts are quick until the next change. */
   public TypedOperation<Long> refreshCount() {
-    return target.change(REFRESH_COUNT).giving(Long.class);
+    return target.change(SketchCode.REFRESH_COUNT).giving(Long.class);
   }
 
   /** The stored sketch's index bits and MinHash bits. */
   public TypedOperation<List<Long>> bits() {
-    return target.read(DESCRIBE).giving(Conversion.toList(Long.class));
+    return target.read(SketchCode.DESCRIBE).giving(Conversion.toList(Long.class));
   }
 
   /** False only if one of the items was never added. */
   public Condition mayContainAll(Collection<?> items) {
-    return Exp.longOf(target.read(MAY_CONTAIN, items).giving(Long.class)).eq(1);
+    return Exp.longOf(target.read(SketchCode.MAY_CONTAIN, items).giving(Long.class)).eq(1);
   }
 
   /** This sketch together with some that were read from other records. */
@@ -122,28 +114,28 @@ public final class SketchBin {
     /** Adds what the others have seen to the stored one. */
     public TypedOperation<Void> merge() {
       WriteFlags flags = target.flags();
-      int policy = flags.policy() | flags.bit(WriteFlag.ALLOW_FOLD, 8);
-      return target.store(MERGE, others, policy).giving(Void.class);
+      int policy = flags.policy() | flags.bit(WriteFlag.ALLOW_FOLD, PolicyFlag.ALLOW_FOLD);
+      return target.store(SketchCode.MERGE, others, policy).giving(Void.class);
     }
 
     /** A sketch of what any of them has seen. */
     public TypedOperation<OpaqueValue> union() {
-      return target.read(UNION, others).giving(OpaqueValue.class);
+      return target.read(SketchCode.UNION, others).giving(OpaqueValue.class);
     }
 
     /** The estimate of the items that any of them has seen. */
     public TypedOperation<Long> unionCount() {
-      return target.read(UNION_COUNT, others).giving(Long.class);
+      return target.read(SketchCode.UNION_COUNT, others).giving(Long.class);
     }
 
     /** The estimate of the items that all of them have seen. */
     public TypedOperation<Long> intersectionCount() {
-      return target.read(INTERSECTION_COUNT, others).giving(Long.class);
+      return target.read(SketchCode.INTERSECTION_COUNT, others).giving(Long.class);
     }
 
     /** The intersection's share of the union, from 0 to 1. */
     public TypedOperation<Double> similarity() {
-      return target.read(SIMILARITY, others).giving(Double.class);
+      return target.read(SketchCode.SIMILARITY, others).giving(Double.class);
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.ExpCode;
+
 /** An expression whose value is a string. Strings compare by their UTF-8. */
 public final class StringExp extends Exp<String> {
   private static final int EXTENDED = 1;

@@ -1,5 +1,6 @@
 package dev.ramjet.client;
 
+import dev.ramjet.protocol.codes.PolicyFlag;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,11 +31,11 @@ record WriteFlags(Set<WriteFlag> chosen) {
 
   /** The bits that lists, maps, bytes and sketches share. */
   int policy() {
-    return bit(WriteFlag.CREATE_ONLY, 1)
-        | bit(WriteFlag.UNIQUE, 1)
-        | bit(WriteFlag.UPDATE_ONLY, 2)
-        | bit(WriteFlag.BOUNDED, 2)
-        | bit(WriteFlag.NO_FAIL, 4)
-        | bit(WriteFlag.PARTIAL, 8);
+    return bit(WriteFlag.CREATE_ONLY, PolicyFlag.CREATE_ONLY)
+        | bit(WriteFlag.UNIQUE, PolicyFlag.UNIQUE)
+        | bit(WriteFlag.UPDATE_ONLY, PolicyFlag.UPDATE_ONLY)
+        | bit(WriteFlag.BOUNDED, PolicyFlag.BOUNDED)
+        | bit(WriteFlag.NO_FAIL, PolicyFlag.NO_FAIL)
+        | bit(WriteFlag.PARTIAL, PolicyFlag.PARTIAL);
   }
 }

@@ -104,18 +104,6 @@ public final class Op {
     out.writeBytes(source, nameOffset(op), nameLength + valueLength);
   }
 
-  /** Appends a bin with an op's name and value type. The caller appends the new value. */
-  public static void beginBinLike(ByteBuf out, ByteBuf source, int op, int valueLength) {
-    int nameLength = nameLength(source, op);
-    writeHeader(out, READ, valueType(source, op), nameLength, valueLength);
-    out.writeBytes(source, nameOffset(op), nameLength);
-  }
-
-  /** Appends the answer to an op that has no result: its code and name, and a null. */
-  public static void writeNoResult(ByteBuf out, ByteBuf source, int op) {
-    beginNamedAs(out, code(source, op), source, op);
-  }
-
   /** Appends an op up to its value, and returns the offset to give {@link #finish} after that. */
   public static int begin(ByteBuf out, int code, byte[] name) {
     int op = out.writerIndex();

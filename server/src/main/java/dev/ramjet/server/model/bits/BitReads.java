@@ -4,6 +4,7 @@ import static dev.ramjet.server.model.bits.BitString.CHUNK_BITS;
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 
 import dev.ramjet.protocol.ValueType;
+import dev.ramjet.protocol.codes.BitCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.BinPolicy;
 import dev.ramjet.server.model.value.Outcome;
@@ -14,13 +15,6 @@ import java.util.function.BiFunction;
 
 /** The bit ops that only read. */
 public final class BitReads {
-  static final int SIGNED = 1;
-
-  private static final int GET = 50;
-  private static final int COUNT = 51;
-  private static final int SCAN_FROM_LEFT = 52;
-  private static final int SCAN_FROM_RIGHT = 53;
-  private static final int GET_INTEGER = 54;
 
   private BitReads() {}
 
@@ -28,19 +22,19 @@ public final class BitReads {
     BitRange asked = BitRange.read(arguments);
     BiFunction<BitString, BitRange, Value> read =
         switch (code) {
-          case GET -> (bits, range) -> get(space, bits, range);
-          case COUNT -> (bits, range) -> new Value.Int(countOnes(bits, range));
-          case SCAN_FROM_LEFT -> {
+          case BitCode.GET -> (bits, range) -> get(space, bits, range);
+          case BitCode.COUNT_ONES -> (bits, range) -> new Value.Int(countOnes(bits, range));
+          case BitCode.FIRST -> {
             boolean wanted = arguments.bool();
             yield (bits, range) -> new Value.Int(scanFromLeft(bits, range, wanted));
           }
-          case SCAN_FROM_RIGHT -> {
+          case BitCode.LAST -> {
             boolean wanted = arguments.bool();
             yield (bits, range) -> new Value.Int(scanFromRight(bits, range, wanted));
           }
-          case GET_INTEGER -> {
+          case BitCode.GET_LONG -> {
             int size = (int) asked.ofInteger().size();
-            boolean signed = arguments.flags(SIGNED) != 0;
+            boolean signed = arguments.flags(BitCode.SIGNED) != 0;
             yield (bits, range) -> {
               long number = bits.get(range.offset(), size);
               return new Value.Int(signed ? BitString.signExtend(number, size) : number);

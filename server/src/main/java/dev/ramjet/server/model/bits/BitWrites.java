@@ -1,13 +1,15 @@
 package dev.ramjet.server.model.bits;
 
-import static dev.ramjet.server.model.value.BinPolicy.CREATE_ONLY;
-import static dev.ramjet.server.model.value.BinPolicy.NO_FAIL;
-import static dev.ramjet.server.model.value.BinPolicy.UPDATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.CREATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.NO_FAIL;
+import static dev.ramjet.protocol.codes.PolicyFlag.PARTIAL;
+import static dev.ramjet.protocol.codes.PolicyFlag.UPDATE_ONLY;
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 import static dev.ramjet.server.model.value.Value.Nil.NIL;
 
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ValueType;
+import dev.ramjet.protocol.codes.BitCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.BinPolicy;
 import dev.ramjet.server.model.value.Outcome;
@@ -21,28 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The bit ops that change a blob. None has a result. */
 public final class BitWrites {
-  private static final int RESIZE = 0;
-  private static final int INSERT = 1;
-  private static final int REMOVE = 2;
-  private static final int SET = 3;
-  private static final int OR = 4;
-  private static final int XOR = 5;
-  private static final int AND = 6;
-  private static final int NOT = 7;
-  private static final int SHIFT_LEFT = 8;
-  private static final int SHIFT_RIGHT = 9;
-  private static final int ADD = 10;
-  private static final int SUBTRACT = 11;
-  private static final int SET_INTEGER = 12;
 
-  private static final int PARTIAL = 8;
   private static final int FLAGS_TO_CREATE = CREATE_ONLY | UPDATE_ONLY | NO_FAIL;
   private static final int FLAGS_OF_INTEGERS = UPDATE_ONLY | NO_FAIL;
   private static final int FLAGS_OF_RANGES = UPDATE_ONLY | NO_FAIL | PARTIAL;
-
-  private static final int AT_FRONT = 1;
-  private static final int GROW_ONLY = 2;
-  private static final int SHRINK_ONLY = 4;
 
   private static final Refusal WRONG_WAY =
       Refusal.invalid("a grow-only resize would shrink its blob, or the reverse");
@@ -74,17 +58,17 @@ public final class BitWrites {
 
   private Value.@Nullable Bytes run(int code) {
     return switch (code) {
-      case RESIZE -> resize();
-      case INSERT -> insert();
-      case REMOVE -> remove();
-      case SET -> combine((_, operand) -> operand);
-      case OR -> combine((bits, operand) -> bits | operand);
-      case XOR -> combine((bits, operand) -> bits ^ operand);
-      case AND -> combine((bits, operand) -> bits & operand);
-      case NOT -> invert();
-      case SHIFT_LEFT, SHIFT_RIGHT -> shift(code == SHIFT_LEFT);
-      case ADD, SUBTRACT -> add(code == SUBTRACT);
-      case SET_INTEGER -> setInteger();
+      case BitCode.RESIZE -> resize();
+      case BitCode.INSERT -> insert();
+      case BitCode.REMOVE -> remove();
+      case BitCode.SET -> combine((_, operand) -> operand);
+      case BitCode.OR -> combine((bits, operand) -> bits | operand);
+      case BitCode.XOR -> combine((bits, operand) -> bits ^ operand);
+      case BitCode.AND -> combine((bits, operand) -> bits & operand);
+      case BitCode.NOT -> invert();
+      case BitCode.SHIFT_LEFT, BitCode.SHIFT_RIGHT -> shift(code == BitCode.SHIFT_LEFT);
+      case BitCode.ADD, BitCode.SUBTRACT -> add(code == BitCode.SUBTRACT);
+      case BitCode.SET_LONG -> setInteger();
       default -> throw new RefusedException(Arguments.MALFORMED);
     };
   }
@@ -92,9 +76,9 @@ public final class BitWrites {
   private Value.@Nullable Bytes resize() {
     long size = arguments.integer();
     BinPolicy policy = arguments.policy(FLAGS_TO_CREATE);
-    int mode = arguments.flags(AT_FRONT | GROW_ONLY | SHRINK_ONLY);
-    boolean growOnly = (mode & GROW_ONLY) != 0;
-    boolean shrinkOnly = (mode & SHRINK_ONLY) != 0;
+    int mode = arguments.flags(BitCode.AT_FRONT | BitCode.GROW_ONLY | BitCode.SHRINK_ONLY);
+    boolean growOnly = (mode & BitCode.GROW_ONLY) != 0;
+    boolean shrinkOnly = (mode & BitCode.SHRINK_ONLY) != 0;
     refuseIf(size < 0 || size > Integer.MAX_VALUE || (growOnly && shrinkOnly), Arguments.MALFORMED);
     Value.Bytes blob = target(policy, /* creates= */ true);
     if (blob == null) {
@@ -104,7 +88,7 @@ public final class BitWrites {
     if (!policy.tolerates(growth < 0 ? growOnly : growth > 0 && shrinkOnly, WRONG_WAY)) {
       return null;
     }
-    int at = (mode & AT_FRONT) != 0 ? 0 : (int) Math.min(size, blob.length());
+    int at = (mode & BitCode.AT_FRONT) != 0 ? 0 : (int) Math.min(size, blob.length());
     return splice(blob, at, Math.max(0, -growth), Math.max(0, growth), null);
   }
 

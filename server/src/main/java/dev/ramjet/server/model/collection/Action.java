@@ -4,8 +4,11 @@ import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 
 import dev.ramjet.protocol.PackWriter;
 import dev.ramjet.protocol.Refusal;
+import dev.ramjet.protocol.codes.Criterion;
+import dev.ramjet.protocol.codes.ReportCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.Outcome;
+import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.model.value.Workspace;
 import java.util.function.Function;
 
@@ -58,8 +61,11 @@ record Action(boolean isMap, Effect effect, int order, Function<Entries, Outcome
   /** Reads an op of the form {@code [code, return type, what to select by...]}. */
   static Action selecting(boolean isMap, int code, Workspace space, Arguments arguments) {
     Criterion criterion = Criterion.of(code);
+    if (criterion == null) {
+      throw new RefusedException(Arguments.MALFORMED);
+    }
     long returnType = arguments.integer();
-    boolean inverted = (returnType & Report.INVERTED) != 0;
+    boolean inverted = (returnType & ReportCode.INVERTED) != 0;
 
     return selecting(
         isMap,

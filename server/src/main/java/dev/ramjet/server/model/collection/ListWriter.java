@@ -1,10 +1,14 @@
 package dev.ramjet.server.model.collection;
 
+import static dev.ramjet.protocol.codes.PolicyFlag.BOUNDED;
+import static dev.ramjet.protocol.codes.PolicyFlag.PARTIAL;
+import static dev.ramjet.protocol.codes.PolicyFlag.UNIQUE;
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 import static dev.ramjet.server.model.value.Value.Nil.NIL;
 
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ResultCode;
+import dev.ramjet.protocol.codes.PolicyFlag;
 import dev.ramjet.server.model.collection.Entries.Side;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.BinPolicy;
@@ -18,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Adds and replaces a list's items, as its write flags allow. */
 record ListWriter(BinPolicy policy) {
 
-  private static final int UNIQUE = 1;
-  private static final int BOUNDED = 2;
-  private static final int PARTIAL = 8;
-
   private static final Refusal ITEM_EXISTS =
       new Refusal(ResultCode.ELEMENT_EXISTS, "an add-unique op found its item in the list");
   private static final Refusal ITEM_TWICE =
@@ -31,7 +31,7 @@ record ListWriter(BinPolicy policy) {
 
   static ListWriter read(Arguments arguments) {
     return new ListWriter(
-        new BinPolicy(arguments.flags(UNIQUE | BOUNDED | BinPolicy.NO_FAIL | PARTIAL)));
+        new BinPolicy(arguments.flags(UNIQUE | BOUNDED | PolicyFlag.NO_FAIL | PARTIAL)));
   }
 
   Outcome append(Entries list, Entries items) {

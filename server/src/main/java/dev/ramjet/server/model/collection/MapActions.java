@@ -1,5 +1,7 @@
 package dev.ramjet.server.model.collection;
 
+import dev.ramjet.protocol.codes.MapCode;
+import dev.ramjet.protocol.codes.PolicyFlag;
 import dev.ramjet.server.model.collection.Action.Effect;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.BinPolicy;
@@ -10,38 +12,26 @@ import java.util.function.Function;
 
 /** Reads the ops on maps. */
 final class MapActions {
-  static final int FIRST_CODE = 64;
-
-  private static final int SET_ORDER = 64;
-  private static final int ADD = 65;
-  private static final int ADD_ITEMS = 66;
-  private static final int PUT = 67;
-  private static final int PUT_ITEMS = 68;
-  private static final int REPLACE = 69;
-  private static final int REPLACE_ITEMS = 70;
-  private static final int INCREMENT = 73;
-  private static final int DECREMENT = 74;
-  private static final int CLEAR = 75;
-  private static final int SIZE = 96;
+  static final int FIRST_CODE = MapCode.SET_ORDER;
 
   private MapActions() {}
 
   static Action parse(int code, Workspace space, Arguments arguments) {
     return switch (code) {
-      case SIZE -> Action.size(/* isMap= */ true);
-      case CLEAR -> Action.clear(/* isMap= */ true);
-      case SET_ORDER -> {
+      case MapCode.SIZE -> Action.size(/* isMap= */ true);
+      case MapCode.CLEAR -> Action.clear(/* isMap= */ true);
+      case MapCode.SET_ORDER -> {
         int order = Action.orderIn(arguments, /* isMap= */ true);
         yield action(Effect.UPDATES, order, map -> Outcome.change(Rewriter.withOrder(map, order)));
       }
-      case ADD, PUT, REPLACE ->
+      case MapCode.ADD, MapCode.PUT, MapCode.REPLACE ->
           put(code, Entries.ofPair(space, arguments.item(), arguments.item()), arguments);
-      case ADD_ITEMS, PUT_ITEMS, REPLACE_ITEMS ->
+      case MapCode.ADD_ALL, MapCode.PUT_ALL, MapCode.REPLACE_ALL ->
           put(code, Entries.ofArgument(space, arguments.item(), /* isMap= */ true), arguments);
-      case INCREMENT, DECREMENT -> {
+      case MapCode.INCREMENT, MapCode.DECREMENT -> {
         Item key = arguments.item();
         Amount given = Amount.read(arguments);
-        Amount amount = code == INCREMENT ? given : given.negated();
+        Amount amount = code == MapCode.INCREMENT ? given : given.negated();
         int order = Action.orderIn(arguments, /* isMap= */ true);
         MapWriter.read(arguments); // Some clients send write flags, which do not apply.
         yield action(Effect.UPDATES, order, map -> MapWriter.increment(map, key, amount));
@@ -54,8 +44,9 @@ final class MapActions {
     int order = Action.orderIn(arguments, /* isMap= */ true);
     MapWriter writer =
         switch (code) {
-          case ADD, ADD_ITEMS -> new MapWriter(new BinPolicy(BinPolicy.CREATE_ONLY));
-          case REPLACE, REPLACE_ITEMS -> new MapWriter(new BinPolicy(BinPolicy.UPDATE_ONLY));
+          case MapCode.ADD, MapCode.ADD_ALL -> new MapWriter(new BinPolicy(PolicyFlag.CREATE_ONLY));
+          case MapCode.REPLACE, MapCode.REPLACE_ALL ->
+              new MapWriter(new BinPolicy(PolicyFlag.UPDATE_ONLY));
           default -> MapWriter.read(arguments);
         };
     return action(Effect.STORES, order, map -> writer.put(map, pairs));

@@ -1,8 +1,9 @@
 package dev.ramjet.server.model.collection;
 
-import static dev.ramjet.server.model.value.BinPolicy.CREATE_ONLY;
-import static dev.ramjet.server.model.value.BinPolicy.NO_FAIL;
-import static dev.ramjet.server.model.value.BinPolicy.UPDATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.CREATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.NO_FAIL;
+import static dev.ramjet.protocol.codes.PolicyFlag.PARTIAL;
+import static dev.ramjet.protocol.codes.PolicyFlag.UPDATE_ONLY;
 import static dev.ramjet.server.model.value.RefusedException.refuseIfAny;
 
 import dev.ramjet.protocol.Refusal;
@@ -19,8 +20,6 @@ import dev.ramjet.server.model.value.Workspace;
 /** Adds and replaces a map's pairs, as its write flags allow. */
 record MapWriter(BinPolicy policy) {
   static final MapWriter PLAIN = new MapWriter(new BinPolicy(0));
-
-  private static final int PARTIAL = 8;
 
   // What becomes of a pair, in the low bits of its place.
   private static final int FATE_BITS = 2;

@@ -1,5 +1,6 @@
 package dev.ramjet.server.model.collection;
 
+import dev.ramjet.protocol.codes.ReportCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.RefusedException;
 
@@ -18,23 +19,20 @@ enum Report {
   UNORDERED_MAP,
   ORDERED_MAP;
 
-  /** Added to a code, it selects all the other entries. */
-  static final int INVERTED = 0x10000;
-
   static Report of(long code) {
-    return switch (Math.clamp(code & ~INVERTED, -1, Integer.MAX_VALUE)) {
-      case 0 -> NONE;
-      case 1 -> INDEX;
-      case 2 -> REVERSE_INDEX;
-      case 3 -> RANK;
-      case 4 -> REVERSE_RANK;
-      case 5 -> COUNT;
-      case 6 -> KEY;
-      case 7 -> VALUE;
-      case 8 -> KEY_AND_VALUE;
-      case 13 -> EXISTS;
-      case 16 -> UNORDERED_MAP;
-      case 17 -> ORDERED_MAP;
+    return switch (Math.clamp(code & ~ReportCode.INVERTED, -1, Integer.MAX_VALUE)) {
+      case ReportCode.NONE -> NONE;
+      case ReportCode.INDEX -> INDEX;
+      case ReportCode.REVERSE_INDEX -> REVERSE_INDEX;
+      case ReportCode.RANK -> RANK;
+      case ReportCode.REVERSE_RANK -> REVERSE_RANK;
+      case ReportCode.COUNT -> COUNT;
+      case ReportCode.KEY -> KEY;
+      case ReportCode.VALUE -> VALUE;
+      case ReportCode.KEY_AND_VALUE -> KEY_AND_VALUE;
+      case ReportCode.EXISTS -> EXISTS;
+      case ReportCode.UNORDERED_MAP -> UNORDERED_MAP;
+      case ReportCode.ORDERED_MAP -> ORDERED_MAP;
       default -> throw new RefusedException(Arguments.MALFORMED);
     };
   }

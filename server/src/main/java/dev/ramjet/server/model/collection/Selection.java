@@ -3,6 +3,7 @@ package dev.ramjet.server.model.collection;
 import static dev.ramjet.server.model.value.Value.Nil.NIL;
 
 import dev.ramjet.protocol.PackWriter;
+import dev.ramjet.protocol.codes.Criterion;
 import dev.ramjet.server.model.collection.Entries.Side;
 import dev.ramjet.server.model.value.Ints;
 import dev.ramjet.server.model.value.Item;

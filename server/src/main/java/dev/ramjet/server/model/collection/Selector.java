@@ -1,5 +1,6 @@
 package dev.ramjet.server.model.collection;
 
+import dev.ramjet.protocol.codes.Criterion;
 import dev.ramjet.server.model.collection.Entries.Side;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.Ints;

@@ -1,9 +1,17 @@
 package dev.ramjet.server.model.collection;
 
+import static dev.ramjet.protocol.codes.StepCode.BY_INDEX;
+import static dev.ramjet.protocol.codes.StepCode.BY_KEY;
+import static dev.ramjet.protocol.codes.StepCode.BY_RANK;
+import static dev.ramjet.protocol.codes.StepCode.BY_VALUE;
+import static dev.ramjet.protocol.codes.StepCode.IN_LIST;
+import static dev.ramjet.protocol.codes.StepCode.IN_MAP;
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 
 import dev.ramjet.protocol.PackWriter;
 import dev.ramjet.protocol.Refusal;
+import dev.ramjet.protocol.codes.Criterion;
+import dev.ramjet.protocol.codes.StepCode;
 import dev.ramjet.server.model.collection.Entries.Side;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.Item;
@@ -27,8 +35,6 @@ record Step(boolean isMap, Criterion criterion, int creation, Item operand, long
   private static final int MAX_STEPS = 128;
 
   private static final int CREATION_BITS = 0xc0;
-  private static final int KEY_ORDERED_OR_PADDED = 0x80;
-  private static final int FULLY_ORDERED = 0xc0;
 
   static List<Step> parsePath(Workspace space, Item context) {
     Arguments arguments = new Arguments(space, context);
@@ -44,17 +50,17 @@ record Step(boolean isMap, Criterion criterion, int creation, Item operand, long
     int kind = code & ~CREATION_BITS;
     Criterion criterion =
         switch (kind) {
-          case 0x10, 0x20 -> Criterion.INDEX;
-          case 0x11, 0x21 -> Criterion.RANK;
-          case 0x22 -> Criterion.KEY;
-          case 0x13, 0x23 -> Criterion.VALUE;
+          case IN_LIST | BY_INDEX, IN_MAP | BY_INDEX -> Criterion.INDEX;
+          case IN_LIST | BY_RANK, IN_MAP | BY_RANK -> Criterion.RANK;
+          case IN_MAP | BY_KEY -> Criterion.KEY;
+          case IN_LIST | BY_VALUE, IN_MAP | BY_VALUE -> Criterion.VALUE;
           default -> throw new RefusedException(Arguments.MALFORMED);
         };
     long position = 0;
     if (criterion == Criterion.INDEX || criterion == Criterion.RANK) {
       position = Arguments.asInteger(space.unpack(operand));
     }
-    return new Step(kind >= 0x20, criterion, code & CREATION_BITS, operand, position);
+    return new Step(kind >= IN_MAP, criterion, code & CREATION_BITS, operand, position);
   }
 
   boolean creates() {
@@ -63,10 +69,10 @@ record Step(boolean isMap, Criterion criterion, int creation, Item operand, long
 
   /** The order of the collection that it looks into, if that has to be made. */
   int order() {
-    if (creation == FULLY_ORDERED) {
+    if (creation == StepCode.MAKE_FULLY_ORDERED) {
       return isMap ? PackWriter.KEY_AND_VALUE_ORDERED : PackWriter.KEY_ORDERED;
     }
-    return isMap && creation == KEY_ORDERED_OR_PADDED ? PackWriter.KEY_ORDERED : 0;
+    return isMap && creation == StepCode.MAKE_KEY_ORDERED_OR_PADDED ? PackWriter.KEY_ORDERED : 0;
   }
 
   /** The entry's index, or the count of entries if there is none. */
@@ -86,7 +92,7 @@ record Step(boolean isMap, Criterion criterion, int creation, Item operand, long
 
   /** Only a key or a list's index says where a missing entry belongs. */
   void checkRoomIn(Entries parent) {
-    boolean pads = creation == KEY_ORDERED_OR_PADDED && position > parent.count();
+    boolean pads = creation == StepCode.MAKE_KEY_ORDERED_OR_PADDED && position > parent.count();
     boolean fits =
         isMap
             ? criterion == Criterion.KEY

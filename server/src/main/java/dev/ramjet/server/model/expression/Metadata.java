@@ -5,6 +5,7 @@ import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 import dev.ramjet.protocol.BinName;
 import dev.ramjet.protocol.ValueType;
 import dev.ramjet.protocol.VoidTime;
+import dev.ramjet.protocol.codes.ExpCode;
 import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.model.value.Value;
 import java.util.concurrent.TimeUnit;
@@ -12,16 +13,6 @@ import java.util.function.ToLongFunction;
 
 /** The parts of an expression that read the record. */
 final class Metadata {
-  private static final int DEVICE_SIZE = 65;
-  private static final int LAST_UPDATE = 66;
-  private static final int SINCE_UPDATE = 67;
-  private static final int VOID_TIME = 68;
-  private static final int TTL = 69;
-  private static final int SET_NAME = 70;
-  private static final int KEY_EXISTS = 71;
-  private static final int IS_TOMBSTONE = 72;
-  private static final int MEMORY_SIZE = 73;
-  private static final int RECORD_SIZE = 74;
 
   private static final long NEVER = -1;
 
@@ -30,22 +21,22 @@ final class Metadata {
   /** The parts that have no operand. */
   static Node of(int code) {
     return switch (code) {
-      case DEVICE_SIZE, RECORD_SIZE -> integer(Subject::sizeBytes);
-      case MEMORY_SIZE -> integer(_ -> 0); // It is for namespaces that have no devices.
-      case LAST_UPDATE -> integer(subject -> unixNanos(subject.updateMillis()));
-      case SINCE_UPDATE ->
+      case ExpCode.DEVICE_SIZE, ExpCode.RECORD_SIZE -> integer(Subject::sizeBytes);
+      case ExpCode.MEMORY_SIZE -> integer(_ -> 0); // It is for namespaces that have no devices.
+      case ExpCode.LAST_UPDATE -> integer(subject -> unixNanos(subject.updateMillis()));
+      case ExpCode.SINCE_UPDATE ->
           integer(subject -> Math.max(0, subject.nowMillis() - subject.updateMillis()));
-      case VOID_TIME ->
+      case ExpCode.EXPIRY ->
           unlessNever(subject -> unixNanos(1000 * Integer.toUnsignedLong(subject.expiry())));
-      case TTL ->
+      case ExpCode.TTL ->
           unlessNever(
               subject -> Math.max(0, VoidTime.secondsLeft(subject.expiry(), subject.nowMillis())));
-      case SET_NAME -> new Node(Type.STRING, scope -> scope.subject().setName());
-      case KEY_EXISTS ->
+      case ExpCode.SET_NAME -> new Node(Type.STRING, scope -> scope.subject().setName());
+      case ExpCode.KEY_IS_STORED ->
           new Node(
               Type.BOOLEAN,
               scope -> new Value.Bool(scope.subject().key().type() != ValueType.NULL));
-      case IS_TOMBSTONE -> new Node(Type.BOOLEAN, _ -> new Value.Bool(false));
+      case ExpCode.IS_TOMBSTONE -> new Node(Type.BOOLEAN, _ -> new Value.Bool(false));
       default -> throw new RefusedException(Parser.MALFORMED);
     };
   }

@@ -2,6 +2,7 @@ package dev.ramjet.server.model.expression;
 
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 
+import dev.ramjet.protocol.codes.ExpCode;
 import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.model.value.Value;
 import java.util.List;
@@ -26,46 +27,53 @@ final class Operators {
 
   private Node build(int code) {
     return switch (code) {
-      case 1 -> Comparison.of(exactly(2), order -> order == 0, /* ifNotANumber= */ false);
-      case 2 -> Comparison.of(exactly(2), order -> order != 0, /* ifNotANumber= */ true);
-      case 3 -> Comparison.of(exactly(2), order -> order > 0, /* ifNotANumber= */ false);
-      case 4 -> Comparison.of(exactly(2), order -> order >= 0, /* ifNotANumber= */ false);
-      case 5 -> Comparison.of(exactly(2), order -> order < 0, /* ifNotANumber= */ false);
-      case 6 -> Comparison.of(exactly(2), order -> order <= 0, /* ifNotANumber= */ false);
-      case 16 -> Logic.and(conditions());
-      case 17 -> Logic.or(conditions());
-      case 18 -> only(Type.BOOLEAN).map(Type.BOOLEAN, value -> new Value.Bool(!truthOf(value)));
-      case 19 -> Logic.exactlyOne(conditions());
-      case 20 -> numbers(Long::sum, Double::sum);
-      case 21 ->
+      case ExpCode.EQUAL ->
+          Comparison.of(exactly(2), order -> order == 0, /* ifNotANumber= */ false);
+      case ExpCode.NOT_EQUAL ->
+          Comparison.of(exactly(2), order -> order != 0, /* ifNotANumber= */ true);
+      case ExpCode.ABOVE ->
+          Comparison.of(exactly(2), order -> order > 0, /* ifNotANumber= */ false);
+      case ExpCode.AT_LEAST ->
+          Comparison.of(exactly(2), order -> order >= 0, /* ifNotANumber= */ false);
+      case ExpCode.BELOW ->
+          Comparison.of(exactly(2), order -> order < 0, /* ifNotANumber= */ false);
+      case ExpCode.AT_MOST ->
+          Comparison.of(exactly(2), order -> order <= 0, /* ifNotANumber= */ false);
+      case ExpCode.AND -> Logic.and(conditions());
+      case ExpCode.OR -> Logic.or(conditions());
+      case ExpCode.NOT ->
+          only(Type.BOOLEAN).map(Type.BOOLEAN, value -> new Value.Bool(!truthOf(value)));
+      case ExpCode.EXACTLY_ONE -> Logic.exactlyOne(conditions());
+      case ExpCode.ADD -> numbers(Long::sum, Double::sum);
+      case ExpCode.SUBTRACT ->
           operands.size() == 1
               ? number(a -> -a, a -> 0 - a)
               : numbers((a, b) -> a - b, (a, b) -> a - b);
-      case 22 -> numbers((a, b) -> a * b, (a, b) -> a * b);
-      case 23 -> divide();
-      case 24 -> twoDoubles(Math::pow);
-      case 25 -> twoDoubles((number, base) -> Math.log(number) / Math.log(base));
-      case 26 -> new Operators(exactly(2)).dividing((a, b) -> a % b);
-      case 27 -> number(a -> a < 0 ? -a : a, Math::abs);
-      case 28 -> oneDouble(Math::floor);
-      case 29 -> oneDouble(Math::ceil);
-      case 30 ->
+      case ExpCode.MULTIPLY -> numbers((a, b) -> a * b, (a, b) -> a * b);
+      case ExpCode.DIVIDE -> divide();
+      case ExpCode.POWER -> twoDoubles(Math::pow);
+      case ExpCode.LOG -> twoDoubles((number, base) -> Math.log(number) / Math.log(base));
+      case ExpCode.REMAINDER -> new Operators(exactly(2)).dividing((a, b) -> a % b);
+      case ExpCode.ABS -> number(a -> a < 0 ? -a : a, Math::abs);
+      case ExpCode.FLOOR -> oneDouble(Math::floor);
+      case ExpCode.CEIL -> oneDouble(Math::ceil);
+      case ExpCode.TO_LONG ->
           only(Type.DOUBLE).map(Type.INTEGER, value -> new Value.Int(truncate(doubleOf(value))));
-      case 31 ->
+      case ExpCode.TO_DOUBLE ->
           only(Type.INTEGER).map(Type.DOUBLE, value -> new Value.Real((double) longOf(value)));
-      case 32 -> integers((a, b) -> a & b);
-      case 33 -> integers((a, b) -> a | b);
-      case 34 -> integers((a, b) -> a ^ b);
-      case 35 -> oneInteger(a -> ~a);
-      case 36 -> new Operators(exactly(2)).integers((a, b) -> a << b);
-      case 37 -> new Operators(exactly(2)).integers((a, b) -> a >>> b);
-      case 38 -> new Operators(exactly(2)).integers((a, b) -> a >> b);
-      case 39 -> oneInteger(Long::bitCount);
-      case 40 -> scan(Long::numberOfLeadingZeros);
-      case 41 -> scan(bits -> Long.SIZE - 1 - Long.numberOfTrailingZeros(bits));
-      case 50 -> numbers(Math::min, (a, b) -> b < a ? b : a);
-      case 51 -> numbers(Math::max, (a, b) -> b > a ? b : a);
-      case 123 -> Logic.condition(operands);
+      case ExpCode.BIT_AND -> integers((a, b) -> a & b);
+      case ExpCode.BIT_OR -> integers((a, b) -> a | b);
+      case ExpCode.BIT_XOR -> integers((a, b) -> a ^ b);
+      case ExpCode.BIT_NOT -> oneInteger(a -> ~a);
+      case ExpCode.SHIFT_LEFT -> new Operators(exactly(2)).integers((a, b) -> a << b);
+      case ExpCode.SHIFT_RIGHT_UNSIGNED -> new Operators(exactly(2)).integers((a, b) -> a >>> b);
+      case ExpCode.SHIFT_RIGHT -> new Operators(exactly(2)).integers((a, b) -> a >> b);
+      case ExpCode.COUNT_ONES -> oneInteger(Long::bitCount);
+      case ExpCode.FIRST_BIT -> scan(Long::numberOfLeadingZeros);
+      case ExpCode.LAST_BIT -> scan(bits -> Long.SIZE - 1 - Long.numberOfTrailingZeros(bits));
+      case ExpCode.MIN -> numbers(Math::min, (a, b) -> b < a ? b : a);
+      case ExpCode.MAX -> numbers(Math::max, (a, b) -> b > a ? b : a);
+      case ExpCode.CHOOSE -> Logic.condition(operands);
       default -> throw new RefusedException(Parser.MALFORMED);
     };
   }

@@ -11,6 +11,7 @@ import dev.ramjet.protocol.PackReader.Token;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ValueType;
 import dev.ramjet.protocol.ValueValidator;
+import dev.ramjet.protocol.codes.ExpCode;
 import dev.ramjet.server.model.collection.KeySorter;
 import dev.ramjet.server.model.regex.PosixRegex;
 import dev.ramjet.server.model.value.Item;
@@ -42,18 +43,6 @@ final class Parser {
       Refusal.invalid(
           "an expression uses a variable that it has not defined, or defines one twice");
   private static final Refusal GEOSPATIAL = Refusal.unsupported("geospatial comparisons");
-
-  private static final int UNKNOWN = 0;
-  private static final int REGEX = 7;
-  private static final int GEO_COMPARE = 8;
-  private static final int DIGEST_MODULO = 64;
-  private static final int KEY = 80;
-  private static final int BIN = 81;
-  private static final int BIN_TYPE = 82;
-  private static final int VARIABLE = 124;
-  private static final int LET = 125;
-  private static final int QUOTE = 126;
-  private static final int CALL = 127;
 
   private static final int HEAP_BYTES_A_NODE = 200;
   private static final int STEPS_TO_PARSE_A_NODE = 500;
@@ -110,26 +99,31 @@ final class Parser {
   private @Nullable Node special(int code, int operands) {
     int expected =
         switch (code) {
-          case UNKNOWN -> 0;
-          case DIGEST_MODULO, KEY, BIN_TYPE, VARIABLE, QUOTE -> 1;
-          case BIN -> 2;
-          case REGEX -> 3;
-          case CALL -> 4;
+          case ExpCode.UNKNOWN -> 0;
+          case ExpCode.DIGEST_MODULO,
+              ExpCode.KEY,
+              ExpCode.BIN_TYPE,
+              ExpCode.VARIABLE,
+              ExpCode.QUOTE ->
+              1;
+          case ExpCode.BIN -> 2;
+          case ExpCode.REGEX -> 3;
+          case ExpCode.CALL -> 4;
           default -> operands;
         };
     refuseIf(operands != expected, MALFORMED);
     return switch (code) {
-      case UNKNOWN -> new Node(Type.UNKNOWN, _ -> null);
-      case REGEX -> regex();
-      case GEO_COMPARE -> throw new RefusedException(GEOSPATIAL);
-      case DIGEST_MODULO -> Metadata.digestModulo(integer());
-      case KEY -> Metadata.key(Type.ofCode(integer()));
-      case BIN -> Metadata.bin(Type.ofCode(integer()), binName());
-      case BIN_TYPE -> Metadata.binType(binName());
-      case VARIABLE -> variable();
-      case LET -> let(operands);
-      case QUOTE -> literal().expect(Type.LIST);
-      case CALL -> Call.parse(this);
+      case ExpCode.UNKNOWN -> new Node(Type.UNKNOWN, _ -> null);
+      case ExpCode.REGEX -> regex();
+      case ExpCode.GEO_COMPARE -> throw new RefusedException(GEOSPATIAL);
+      case ExpCode.DIGEST_MODULO -> Metadata.digestModulo(integer());
+      case ExpCode.KEY -> Metadata.key(Type.ofCode(integer()));
+      case ExpCode.BIN -> Metadata.bin(Type.ofCode(integer()), binName());
+      case ExpCode.BIN_TYPE -> Metadata.binType(binName());
+      case ExpCode.VARIABLE -> variable();
+      case ExpCode.LET -> let(operands);
+      case ExpCode.QUOTE -> literal().expect(Type.LIST);
+      case ExpCode.CALL -> Call.parse(this);
       default -> null;
     };
   }

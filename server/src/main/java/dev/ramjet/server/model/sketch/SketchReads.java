@@ -5,6 +5,7 @@ import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 import dev.ramjet.protocol.PackWriter;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ValueType;
+import dev.ramjet.protocol.codes.SketchCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.Item;
 import dev.ramjet.server.model.value.Outcome;
@@ -16,13 +17,6 @@ import java.util.function.Function;
 
 /** The HyperLogLog ops that only read. */
 public final class SketchReads {
-  private static final int COUNT = 50;
-  private static final int UNION = 51;
-  private static final int UNION_COUNT = 52;
-  private static final int INTERSECTION_COUNT = 53;
-  private static final int SIMILARITY = 54;
-  private static final int DESCRIBE = 55;
-  private static final int MAY_CONTAIN = 56;
 
   private SketchReads() {}
 
@@ -30,13 +24,16 @@ public final class SketchReads {
     Sketch own = Sketch.inBin(space, bin);
     Function<Sketch, Value> read =
         switch (code) {
-          case COUNT -> sketch -> new Value.Int(sketch.count());
-          case DESCRIBE -> sketch -> describe(space, sketch);
-          case MAY_CONTAIN -> {
+          case SketchCode.COUNT -> sketch -> new Value.Int(sketch.count());
+          case SketchCode.DESCRIBE -> sketch -> describe(space, sketch);
+          case SketchCode.MAY_CONTAIN -> {
             Item items = arguments.item();
             yield sketch -> new Value.Int(sketch.mayContainAll(items) ? 1 : 0);
           }
-          case UNION, UNION_COUNT, INTERSECTION_COUNT, SIMILARITY ->
+          case SketchCode.UNION,
+              SketchCode.UNION_COUNT,
+              SketchCode.INTERSECTION_COUNT,
+              SketchCode.SIMILARITY ->
               withOthers(code, new Sketches(space, Sketch.listIn(space, arguments)));
           default -> throw new RefusedException(Arguments.MALFORMED);
         };
@@ -46,16 +43,16 @@ public final class SketchReads {
 
   private static Function<Sketch, Value> withOthers(int code, Sketches others) {
     refuseIf(
-        (code == INTERSECTION_COUNT || code == SIMILARITY)
+        (code == SketchCode.INTERSECTION_COUNT || code == SketchCode.SIMILARITY)
             && others.all().size() >= Sketches.MAX_TO_INTERSECT_PLAINLY
             && others.minHashBits() == 0,
         Refusal.invalid(Sketches.NEEDS_MIN_HASH));
     return own -> {
       Sketches all = others.with(own);
       return switch (code) {
-        case UNION -> all.union().value();
-        case UNION_COUNT -> new Value.Int(all.union().count());
-        case INTERSECTION_COUNT -> new Value.Int(all.intersectionCount());
+        case SketchCode.UNION -> all.union().value();
+        case SketchCode.UNION_COUNT -> new Value.Int(all.union().count());
+        case SketchCode.INTERSECTION_COUNT -> new Value.Int(all.intersectionCount());
         default -> new Value.Real(all.similarity());
       };
     };

@@ -1,12 +1,14 @@
 package dev.ramjet.server.model.sketch;
 
-import static dev.ramjet.server.model.value.BinPolicy.CREATE_ONLY;
-import static dev.ramjet.server.model.value.BinPolicy.NO_FAIL;
-import static dev.ramjet.server.model.value.BinPolicy.UPDATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.ALLOW_FOLD;
+import static dev.ramjet.protocol.codes.PolicyFlag.CREATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.NO_FAIL;
+import static dev.ramjet.protocol.codes.PolicyFlag.UPDATE_ONLY;
 import static dev.ramjet.server.model.value.RefusedException.refuseIf;
 
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.SketchHeader;
+import dev.ramjet.protocol.codes.SketchCode;
 import dev.ramjet.server.model.value.Arguments;
 import dev.ramjet.server.model.value.BinPolicy;
 import dev.ramjet.server.model.value.Item;
@@ -18,13 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The ops that make or change a HyperLogLog. */
 public final class SketchWrites {
-  private static final int INIT = 0;
-  private static final int ADD = 1;
-  private static final int SET_UNION = 2;
-  private static final int REFRESH_COUNT = 3;
-  private static final int FOLD = 4;
 
-  private static final int ALLOW_FOLD = 8;
   private static final int UNSPECIFIED = -1;
 
   private static final Refusal BAD_SIZES =
@@ -75,11 +71,11 @@ public final class SketchWrites {
   public static Outcome run(Workspace space, int code, Arguments arguments, Value bin) {
     SketchWrites writes = new SketchWrites(space, arguments, bin);
     return switch (code) {
-      case INIT -> writes.init();
-      case ADD -> writes.add();
-      case SET_UNION -> writes.setUnion();
-      case REFRESH_COUNT -> writes.refreshCount();
-      case FOLD -> writes.fold();
+      case SketchCode.RESET -> writes.init();
+      case SketchCode.ADD -> writes.add();
+      case SketchCode.MERGE -> writes.setUnion();
+      case SketchCode.REFRESH_COUNT -> writes.refreshCount();
+      case SketchCode.FOLD -> writes.fold();
       default -> throw new RefusedException(Arguments.MALFORMED);
     };
   }

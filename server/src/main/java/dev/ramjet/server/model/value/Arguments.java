@@ -7,6 +7,7 @@ import dev.ramjet.protocol.PackReader.Token;
 import dev.ramjet.protocol.PackWriter;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ValueType;
+import dev.ramjet.protocol.codes.PolicyFlag;
 import io.netty.buffer.ByteBuf;
 
 /** Reads the items of a valid packed list in turn, as the arguments of an op. */
@@ -82,7 +83,7 @@ public final class Arguments {
   /** The write flags of a bit or HyperLogLog op. */
   public BinPolicy policy(int allowed) {
     BinPolicy policy = new BinPolicy(flags(allowed));
-    refuseIf(policy.has(BinPolicy.CREATE_ONLY) && policy.has(BinPolicy.UPDATE_ONLY), MALFORMED);
+    refuseIf(policy.has(PolicyFlag.CREATE_ONLY) && policy.has(PolicyFlag.UPDATE_ONLY), MALFORMED);
     return policy;
   }
 

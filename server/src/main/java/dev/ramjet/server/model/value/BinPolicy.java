@@ -1,5 +1,9 @@
 package dev.ramjet.server.model.value;
 
+import static dev.ramjet.protocol.codes.PolicyFlag.CREATE_ONLY;
+import static dev.ramjet.protocol.codes.PolicyFlag.NO_FAIL;
+import static dev.ramjet.protocol.codes.PolicyFlag.UPDATE_ONLY;
+
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.protocol.ValueType;
@@ -7,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The write flags that bit, HyperLogLog and map ops share. Lists share no-fail. */
 public record BinPolicy(int flags) {
-  public static final int CREATE_ONLY = 1;
-  public static final int UPDATE_ONLY = 2;
-  public static final int NO_FAIL = 4;
 
   public static final Refusal EXISTS =
       new Refusal(ResultCode.BIN_EXISTS, "a create-only op found its bin");

@@ -4,6 +4,7 @@ import static dev.ramjet.server.model.Plain.NIL;
 import static dev.ramjet.server.model.Plain.list;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ramjet.protocol.codes.Criterion;
 import dev.ramjet.server.model.Family;
 import dev.ramjet.server.model.OneBin;
 import dev.ramjet.server.model.Plain;

@@ -8,6 +8,7 @@ import static dev.ramjet.protocol.ResultCode.PARAMETER;
 import static dev.ramjet.server.model.Plain.NIL;
 
 import dev.ramjet.protocol.ResultCode;
+import dev.ramjet.protocol.codes.Criterion;
 import dev.ramjet.server.model.Plain;
 import dev.ramjet.server.model.Plain.Blob;
 import dev.ramjet.server.model.Plain.Items;

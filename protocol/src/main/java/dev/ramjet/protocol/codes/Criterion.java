@@ -1,10 +1,9 @@
-package dev.ramjet.server.model.collection;
+package dev.ramjet.protocol.codes;
 
-import dev.ramjet.server.model.value.Arguments;
-import dev.ramjet.server.model.value.RefusedException;
+import org.jspecify.annotations.Nullable;
 
 /** The ways to select entries, with the op codes that get and remove by each. Zero is no code. */
-enum Criterion {
+public enum Criterion {
   KEY(0, 0, 97, 76),
   INDEX(19, 32, 98, 77),
   RANK(21, 34, 100, 79),
@@ -32,21 +31,29 @@ enum Criterion {
     this.mapRemove = mapRemove;
   }
 
-  static Criterion of(int code) {
+  /** Null if the code selects nothing. */
+  public static @Nullable Criterion of(int code) {
     for (Criterion each : ALL) {
       if (code != 0 && (code == each.listGet || code == each.mapGet || each.removesWith(code))) {
         return each;
       }
     }
-    throw new RefusedException(Arguments.MALFORMED);
+    return null;
   }
 
-  boolean removesWith(int code) {
+  public int code(boolean inMap, boolean removes) {
+    if (inMap) {
+      return removes ? mapRemove : mapGet;
+    }
+    return removes ? listRemove : listGet;
+  }
+
+  public boolean removesWith(int code) {
     return code == listRemove || code == mapRemove;
   }
 
   /** Whether it goes by the order of values, rather than by keys or indexes. */
-  boolean isByValue() {
+  public boolean isByValue() {
     return switch (this) {
       case KEY, KEY_LIST, KEY_INTERVAL, INDEX, INDEX_RANGE, INDEX_RANGE_FROM_KEY -> false;
       default -> true;
@@ -54,7 +61,7 @@ enum Criterion {
   }
 
   /** Whether it selects one entry at most, and so answers with a value rather than a list. */
-  boolean selectsOne() {
+  public boolean selectsOne() {
     return this == KEY || this == INDEX || this == RANK;
   }
 }
