@@ -1,8 +1,6 @@
 package dev.ramjet.server.client;
 
 import dev.ramjet.protocol.Envelope;
-import dev.ramjet.protocol.Frame;
-import dev.ramjet.protocol.MessageHeader;
 import dev.ramjet.server.command.Account;
 import dev.ramjet.server.command.Call;
 import dev.ramjet.server.command.Caller;
@@ -39,15 +37,10 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   private static final int MOST_UNREAD_BYTES = 64 << 10;
 
   /** How much request a connection may start before the others get their turn. */
-  private static final int WORK_BYTES_A_TURN = 512 << 10;
-
-  /** No client sends more, so a longer claim is not a request that went wrong but garbage. */
-  private static final long MOST_SKIPPED_BYTES = 128 << 20;
+  static final int WORK_BYTES_A_TURN = 512 << 10;
 
   /** How many of its shard's rounds a client may take to sign in: about ten seconds. */
   private static final int MOST_ROUNDS_UNKNOWN = 5;
-
-  private static final String NOT_THE_PROTOCOL = "it sent bytes that are not Aerospike's protocol";
 
   private final Channel channel;
   private final boolean isPeer;
@@ -57,23 +50,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   private final Account account;
   private final Session session;
   private final Inbox inbox;
-  private final RequestInflater inflater;
+
   private final Outbox outbox;
   private final Dispatcher dispatcher;
+  private final FrameReader frames;
   private final Calls calls = new Calls();
-
-  /** Of the request that is being started, which for a batch may take many turns. */
-  private long requestId;
-
-  private boolean asksForCompression;
 
   /** It waits behind no call, since the calls may be stuck for the very reason that it tells of. */
   private @Nullable Call push;
 
   private @Nullable PacingCause pacing;
-  private long bytesToSkip;
-  private int skippedType;
-  private boolean awaitsBytes = true;
+
   private boolean reading = true;
   private boolean awake;
   private boolean closed;
@@ -94,12 +81,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     session = new Session(shard.workbench().services().guard(), remoteAddress.getAddress(), isPeer);
     account = new Account(shard.budget());
     inbox = new Inbox(account);
-    inflater = new RequestInflater(account);
+
     outbox = new Outbox(channel, account, shard.deflater());
-    dispatcher = new Dispatcher(this, call -> calls.add(call, requestId, asksForCompression));
+    dispatcher = new Dispatcher(this, this::add);
+    frames = new FrameReader(this, outbox, dispatcher);
     if (isPeer) {
       outbox.switchToEnvelopes();
     }
+  }
+
+  private void add(Call call) {
+    calls.add(call, frames.requestId(), frames.asksForCompression());
   }
 
   @Override
@@ -144,7 +136,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     if (!channel.isWritable()) {
       return PacingCause.SLOW_CLIENT;
     }
-    boolean hasMore = dispatcher.isInBatch() || (!awaitsBytes && inbox.bytes().isReadable());
+    boolean hasMore =
+        dispatcher.isInBatch() || (!frames.awaitsBytes() && inbox.bytes().isReadable());
     if (!hasMore || hasRoomForCall() || calls.newest().runsAlone()) {
       return null;
     }
@@ -154,17 +147,17 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
   /** Returns whether it started any. */
   private boolean startCalls() {
     int before = calls.size();
-    awaitsBytes = false;
-    for (int work = 0; work < WORK_BYTES_A_TURN && !awaitsBytes && hasRoomForCall(); ) {
-      work += dispatcher.isInBatch() ? dispatcher.continueBatch() : startFrame();
+    frames.beginTurn();
+    for (int work = 0; work < WORK_BYTES_A_TURN && !frames.awaitsBytes() && hasRoomForCall(); ) {
+      work += dispatcher.isInBatch() ? dispatcher.continueBatch() : frames.next(inbox.bytes());
     }
     if (closed) {
       inbox.clear();
-      inflater.clear();
+      frames.clear();
     } else {
       inbox.settle();
       boolean small = inbox.bytes().readableBytes() < MOST_UNREAD_BYTES;
-      setReading(small || (awaitsBytes && account.mayGrow()));
+      setReading(small || (frames.awaitsBytes() && account.mayGrow()));
     }
     return calls.size() > before;
   }
@@ -184,99 +177,6 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
         : MOST_CALLS;
   }
 
-  /** Takes the next frame, or what has come of one that is being skipped. Returns the work done. */
-  private int startFrame() {
-    ByteBuf bytes = inbox.bytes();
-    if (bytesToSkip > 0) {
-      skip(bytes);
-      return 0;
-    }
-    int headerBytes = outbox.usesEnvelopes() ? Envelope.HEADER_BYTES : Frame.HEADER_BYTES;
-    if (closed || bytes.readableBytes() < Frame.HEADER_BYTES) {
-      awaitsBytes = true;
-      return 0;
-    }
-    int frame = bytes.readerIndex();
-    int type = Frame.type(bytes, frame);
-    if (!Frame.hasKnownVersion(bytes, frame)) {
-      drop(NOT_THE_PROTOCOL);
-    } else if (!outbox.usesEnvelopes()) {
-      return startBody(bytes, headerBytes, type, Frame.bodyLength(bytes, frame));
-    } else if (type != Envelope.FRAME_TYPE) {
-      drop("it sent a plain frame after switching to envelopes");
-    } else if (bytes.readableBytes() < headerBytes) {
-      awaitsBytes = true;
-    } else if (!Envelope.isRequest(bytes, frame)) {
-      drop("it sent a malformed envelope");
-    } else {
-      requestId = Envelope.id(bytes, frame);
-      return startBody(
-          bytes, headerBytes, Envelope.bodyType(bytes, frame), Envelope.bodyLength(bytes, frame));
-    }
-    return 0;
-  }
-
-  private int startBody(ByteBuf bytes, int headerBytes, int type, long length) {
-    int mostBytes = dispatcher.mostBodyBytes(type);
-    if (mostBytes < 0 || length > MOST_SKIPPED_BYTES) {
-      drop(NOT_THE_PROTOCOL);
-    } else if (length > mostBytes) {
-      bytes.skipBytes(headerBytes);
-      bytesToSkip = length;
-      skippedType = type;
-    } else if (bytes.readableBytes() - headerBytes < length) {
-      awaitsBytes = true;
-    } else if (type == Frame.TYPE_COMPRESSED_MESSAGE) {
-      return inflate(bytes, bytes.readerIndex() + headerBytes, (int) length);
-    } else {
-      int body = bytes.readerIndex() + headerBytes;
-      bytes.readerIndex(body + (int) length);
-      return dispatch(type, bytes, body, (int) length);
-    }
-    return 0;
-  }
-
-  /** The frame stays in the inbox until the last step. */
-  private int inflate(ByteBuf bytes, int body, int length) {
-    int work = RequestInflater.STEP_BYTES;
-    int mostBytes = dispatcher.mostBodyBytes(Frame.TYPE_MESSAGE);
-    switch (inflater.step(bytes.slice(body, length), mostBytes)) {
-      case GOING_ON -> {
-        wake();
-        return work;
-      }
-      case NEEDS_MEMORY -> {
-        return WORK_BYTES_A_TURN;
-      }
-      case DONE -> {
-        ByteBuf frame = inflater.frame();
-        int messageBytes = frame.writerIndex() - Frame.HEADER_BYTES;
-        work = dispatch(Frame.TYPE_MESSAGE, frame, Frame.HEADER_BYTES, messageBytes);
-      }
-      case TOO_LONG -> dispatcher.onSkippedFrame(Frame.TYPE_MESSAGE);
-      case MALFORMED -> dispatcher.onMalformedCompression();
-    }
-    inflater.clear();
-    bytes.readerIndex(body + length);
-    return work;
-  }
-
-  private int dispatch(int type, ByteBuf bytes, int body, int length) {
-    asksForCompression =
-        type == Frame.TYPE_MESSAGE && MessageHeader.asksForCompression(bytes, body, length);
-    return dispatcher.onFrame(type, bytes, body, length);
-  }
-
-  private void skip(ByteBuf bytes) {
-    int count = (int) Math.min(bytesToSkip, bytes.readableBytes());
-    bytes.skipBytes(count);
-    bytesToSkip -= count;
-    awaitsBytes = bytesToSkip > 0;
-    if (!awaitsBytes) {
-      dispatcher.onSkippedFrame(skippedType);
-    }
-  }
-
   private void setReading(boolean wanted) {
     if (reading != wanted) {
       reading = wanted;
@@ -286,7 +186,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
 
   /** Whether it holds much memory, and its client has all but stopped since this was last asked. */
   boolean isStalling() {
-    boolean waitsForClient = !channel.isWritable() || (awaitsBytes && reading && calls.isEmpty());
+    boolean waitsForClient =
+        !channel.isWritable() || (frames.awaitsBytes() && reading && calls.isEmpty());
     boolean stalling =
         waitsForClient
             && progressBytes < MOST_UNREAD_BYTES

@@ -45,18 +45,8 @@ public final class KeyedAccess {
   /** The last task in line for each tag that has one waiting. */
   private final Long2ObjectHashMap<Task> lastInLine = new Long2ObjectHashMap<>();
 
-  /**
-   * Writers that wait for room in the log or the index. This is what slows clients to the device's
-   * pace.
-   */
-  private final ArrayDeque<Task> stalled = new ArrayDeque<>();
-
-  /** What the writers that were let go need, and have not taken yet. */
-  private long promisedBytes;
-
-  private int promisedExtents;
+  private final StalledWriters stalled;
   private final @Nullable Overflow<Task> overflow;
-  private boolean wantsExtents;
   private boolean stopping;
 
   /**
@@ -64,6 +54,7 @@ public final class KeyedAccess {
    */
   public KeyedAccess(ShardLog log, VersionWriter versions, boolean evicts) {
     overflow = evicts ? new Overflow<>(log) : null;
+    stalled = new StalledWriters(log, versions);
     this.log = log;
     this.versions = versions;
     index = log.index();
@@ -145,26 +136,12 @@ public final class KeyedAccess {
     }
   }
 
-  /**
-   * Lets stalled writers go on: a batch's worth at a time, since each may fetch its record again.
-   */
+  /** Lets waiting writers go on. */
   public void poll() {
     if (overflow != null) {
       overflow.poll(isStopped());
     }
-    while (!stalled.isEmpty() && promisedExtents == 0 && promisedBytes < LogWriter.BATCH_BYTES) {
-      Task task = stalled.getFirst();
-      if (mustWait(task.need) && !isStopped()) {
-        break;
-      }
-      stalled.removeFirst().promiseRoom();
-      resume(task, Geometry.NO_ADDRESS, null);
-    }
-    int extents = promisedExtents + (stalled.isEmpty() ? 0 : stalled.getFirst().need.extents);
-    if (extents > 0 || wantsExtents) {
-      wantsExtents = extents > 0;
-      log.pool().want(log.shard(), extents);
-    }
+    stalled.poll(isStopped());
   }
 
   public void tick() {
@@ -176,17 +153,6 @@ public final class KeyedAccess {
   /** The space that the first writer who waits for evictions needs. Positive if any does. */
   public long bytesAwaitingEviction() {
     return overflow == null ? 0 : overflow.awaitedBytes();
-  }
-
-  private boolean mustWait(VersionWriter.Need need) {
-    return log.indexRoom().mustWait(need.addsKey)
-        || versions.isWatcherBehind()
-        || !(writer.hasRoom(need.purpose, need.setBytes, need.recordBytes(), need.extents)
-            || isHopeless(need));
-  }
-
-  private boolean isHopeless(VersionWriter.Need need) {
-    return !writer.isBatchFull(need.purpose) && log.pool().isExhausted();
   }
 
   private boolean isStopped() {
@@ -204,25 +170,14 @@ public final class KeyedAccess {
 
   /** What the first stalled writer waits for; null if there is none, or it is about to go on. */
   public @Nullable Stall stall() {
-    if (stalled.isEmpty() || !mustWait(stalled.getFirst().need)) {
-      return bytesAwaitingEviction() > 0 ? Stall.EVICTION : null;
-    }
-    VersionWriter.Need need = stalled.getFirst().need;
-    if (log.indexRoom().mustWait(need.addsKey)) {
-      return log.indexRoom().mustWait(false) ? Stall.INDEX_MERGE : Stall.FILE_GROWTH;
-    }
-    if (versions.isWatcherBehind()) {
-      return Stall.SECONDARY_INDEX;
-    }
-    if (writer.isBatchFull(need.purpose)) {
-      return Stall.DEVICE;
-    }
-    return log.pool().isGrowing() ? Stall.FILE_GROWTH : Stall.CLEANER;
+    Stall cause = stalled.cause();
+    return cause == null && bytesAwaitingEviction() > 0 ? Stall.EVICTION : cause;
   }
 
   /** One operation on its way. Reused. */
   private final class Task implements LogReader.Receiver, FlushWaiter, Runnable {
     private final VersionWriter.Need need = new VersionWriter.Need();
+    private final StalledWriters.Place place = stalled.new Place(need, this);
 
     /** Address and segment use of each record that has the tag and is not the key's. */
     private final LongArrayList others = new LongArrayList();
@@ -234,7 +189,7 @@ public final class KeyedAccess {
     private long tag;
     private long line;
     private boolean sawUnreadable;
-    private boolean promised;
+
     private long awaitedBatch;
     private boolean wrote;
     private boolean deletesFirst;
@@ -340,9 +295,8 @@ public final class KeyedAccess {
       if (!fetchIndexPage()) {
         return false; // The record came from the cache, and the index has yet to see its page.
       }
-      boolean hasTurn = promised || (stalled.isEmpty() && promisedExtents == 0);
-      boolean keepsPlace = promised;
-      releasePromise();
+      boolean wasLetGo = place.releasePromise();
+      boolean hasTurn = wasLetGo || stalled.isNobodyAhead();
       versions.measure(change, previous, need);
       Outcome result = versions.admit(change, previous, need);
       if (result != Outcome.OK) {
@@ -361,15 +315,11 @@ public final class KeyedAccess {
       if (result != null) {
         return conclude(result);
       }
-      if (hasTurn && isHopeless(need)) {
+      if (hasTurn && stalled.isHopeless(need)) {
         return overflow(Outcome.DEVICE_FULL);
       }
       tell(Wait.ROOM);
-      if (keepsPlace) {
-        stalled.addFirst(this);
-      } else {
-        stalled.addLast(this);
-      }
+      place.join(/* atFront= */ wasLetGo);
       return false;
     }
 
@@ -395,23 +345,9 @@ public final class KeyedAccess {
     }
 
     private boolean conclude(Outcome result) {
-      releasePromise();
+      place.releasePromise();
       outcome = result;
       return true;
-    }
-
-    void promiseRoom() {
-      promised = true;
-      promisedBytes += need.recordBytes();
-      promisedExtents += need.extents;
-    }
-
-    private void releasePromise() {
-      if (promised) {
-        promised = false;
-        promisedBytes -= need.recordBytes();
-        promisedExtents -= need.extents;
-      }
     }
 
     void passSliceTo(Task next) {
@@ -420,7 +356,7 @@ public final class KeyedAccess {
       next.slice = filled;
     }
 
-    /** Its page of the index has been read, or evictions have made room. */
+    /** Its page of the index has been read, or there is room for it. */
     @Override
     public void run() {
       resume(this, Geometry.NO_ADDRESS, null);
