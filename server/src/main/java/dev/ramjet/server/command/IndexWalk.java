@@ -17,6 +17,7 @@ import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.schedule.Priority;
@@ -182,11 +183,12 @@ final class IndexWalk {
         return;
       }
       CurrentRecord record = fetch.view(stored);
-      byte[] actual = indexes.confirm(index, entry, key, record);
+      Label label = stored == null ? null : stored.label();
+      byte[] actual = indexes.confirm(index, entry, label, record);
       boolean isTrue = actual != null && wanted.test(actual);
       // That record has just been given its entries, which may belong in this window.
       mustRepeat |= Entry.isOfDamaged(entry) && !isTrue;
-      if ((isTrue || record.isDamaged()) && record.isIn(set) && !repeatsTheLast()) {
+      if ((isTrue || record.isDamaged()) && label != null && label.isIn(set) && !repeatsTheLast()) {
         spans[2 * number] = fetch.bytes();
         fetch.add(
             key,

@@ -111,15 +111,6 @@ public final class CurrentRecord {
     return bodyOffset + bodyLength;
   }
 
-  /** Every record is in the set that has no name. */
-  public boolean isIn(byte[] set) {
-    boolean same = set.length == setLength;
-    for (int i = 0; same && i < setLength; i++) {
-      same = set[i] == setBuffer.getByte(setOffset + i);
-    }
-    return same || set.length == 0;
-  }
-
   /** No bytes if none is stored. */
   public byte[] copyKey() {
     return keyLength() == 0

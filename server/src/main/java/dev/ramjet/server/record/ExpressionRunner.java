@@ -9,6 +9,7 @@ import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ValueType;
 import dev.ramjet.protocol.VoidTime;
+import dev.ramjet.protocol.codes.PolicyFlag;
 import dev.ramjet.server.model.expression.Expression;
 import dev.ramjet.server.model.expression.ExpressionCache;
 import dev.ramjet.server.model.expression.Subject;
@@ -81,11 +82,11 @@ final class ExpressionRunner implements Subject {
     long flags = parsed.flags();
     BinPolicy policy =
         new BinPolicy(
-            ((int) flags & (BinPolicy.CREATE_ONLY | BinPolicy.UPDATE_ONLY))
-                | ((flags & POLICY_NO_FAIL) != 0 ? BinPolicy.NO_FAIL : 0));
+            ((int) flags & (PolicyFlag.CREATE_ONLY | PolicyFlag.UPDATE_ONLY))
+                | ((flags & POLICY_NO_FAIL) != 0 ? PolicyFlag.NO_FAIL : 0));
     Value value = policy.admits(old) ? evaluate(parsed) : null;
     boolean deletes = value instanceof Value.Nil && !(old instanceof Value.Nil);
-    boolean excused = (flags & (POLICY_NO_FAIL | EVALUATION_NO_FAIL | BinPolicy.UPDATE_ONLY)) != 0;
+    boolean excused = (flags & (POLICY_NO_FAIL | EVALUATION_NO_FAIL | PolicyFlag.UPDATE_ONLY)) != 0;
     if (deletes && (flags & ALLOW_DELETE) == 0) {
       refuseIf(!excused, WOULD_DELETE);
       return null;

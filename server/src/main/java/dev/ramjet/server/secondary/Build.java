@@ -69,9 +69,7 @@ final class Build implements LogExport.Sink {
   public void onRecord(StoredRecord current) {
     if (!abandoned) {
       table.recordsRead++;
-      entries
-          .load(index, current.label().digest(), view.of(current))
-          .forEachNotIn(null, table.adder);
+      entries.load(index, current.label(), view.of(current)).forEachNotIn(null, table.adder);
     }
   }
 

@@ -9,7 +9,6 @@ import dev.ramjet.server.record.ValueFinder;
 import dev.ramjet.server.record.ValuePath;
 import dev.ramjet.storage.format.Label;
 import java.util.stream.Stream;
-import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** One index on one shard. That shard's thread only. */
@@ -54,12 +53,7 @@ public final class Index {
   }
 
   boolean covers(Label label) {
-    DirectBuffer name = label.set();
-    boolean same = name.capacity() == set.length;
-    for (int i = 0; same && i < set.length; i++) {
-      same = name.getByte(i) == set[i];
-    }
-    return same || set.length == 0;
+    return label.isIn(set);
   }
 
   public boolean isReady() {

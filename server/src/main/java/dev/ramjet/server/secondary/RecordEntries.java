@@ -4,6 +4,7 @@ import dev.ramjet.server.model.value.RefusedException;
 import dev.ramjet.server.record.CurrentRecord;
 import dev.ramjet.server.record.ValueFinder;
 import dev.ramjet.storage.format.Digest;
+import dev.ramjet.storage.format.Label;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -18,14 +19,15 @@ final class RecordEntries {
   /** The one entry of a key, or of a record whose values cannot be found. */
   private byte @Nullable [] whole;
 
-  RecordEntries load(Index index, Digest ofKey, CurrentRecord record) {
-    key.set(ofKey);
+  /** The label is the record's own, and null if there is no record. */
+  RecordEntries load(Index index, @Nullable Label label, CurrentRecord record) {
     numbers.clear();
     whole = null;
     linked = index.linksNumbers();
-    if (!record.exists() || !record.isIn(index.set())) {
+    if (label == null || !index.covers(label)) {
       return this;
     }
+    key.set(label.digest());
     ValueFinder finder = index.finder();
     if (record.isDamaged()) {
       whole = Entry.ofDamaged(key);

@@ -1,7 +1,5 @@
 package dev.ramjet.server.secondary;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.ramjet.cluster.Replicator;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.protocol.Request;
@@ -13,7 +11,6 @@ import dev.ramjet.storage.Store;
 import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.LogWalk;
 import dev.ramjet.storage.access.VersionWatcher;
-import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.format.Superblock;
@@ -29,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -68,10 +64,9 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   private final String namespace;
   private final Shard shard;
-
   private final StoreShard store;
   private final Store devices;
-  private final Supplier<ClusterMap> map;
+  private final Definitions catalog;
   private final Coverage.Source atStart;
   private final Indexer indexer;
   private final Builds builds;
@@ -83,10 +78,8 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
   private final List<Index> indexes = new ArrayList<>();
 
   private State state = State.CLOSED;
-  private int readRevision = -1;
-  private int followedRevision = -1;
+  private boolean hasSeenCatalog;
   private List<IndexDefinition> definitions = List.of();
-  private Set<String> orderedSets = Set.of();
   private long opensAtNanos = System.nanoTime();
   private long commitsAtNanos = System.nanoTime();
   private boolean hasFailedBefore;
@@ -109,9 +102,8 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
       Supplier<ClusterMap> map) {
     this.namespace = namespace;
     this.shard = shard;
-
     this.devices = devices;
-    this.map = map;
+    catalog = new Definitions(namespace, map);
     store = replicator.store();
     atStart = sourceNow();
     indexer = new Indexer(fileOf(folder, shard.number()), shard, store, this::onFailure);
@@ -141,29 +133,19 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   // The catalog
 
-  private void readCatalog() {
-    ClusterMap now = map.get();
-    if (now.version() > 0 && readRevision != now.catalog().revision()) {
-      readRevision = now.catalog().revision();
-      definitions = IndexDefinition.allOf(now.catalog(), namespace);
-      orderedSets =
-          definitions.stream()
-              .filter(each -> each.path() == null)
-              .map(IndexDefinition::set)
-              .collect(Collectors.toSet());
-    }
-  }
-
   private void followCatalog() {
-    readCatalog();
-    if (followedRevision != readRevision) {
-      if (state == State.OPEN) {
-        adopt(Map.of());
-      } else if (followedRevision < 0 && definitions.isEmpty()) {
-        indexer.deleteFile();
-      }
-      followedRevision = readRevision;
+    List<IndexDefinition> latest = catalog.latest();
+    if (latest == null) {
+      return;
     }
+    boolean changed = !latest.equals(definitions);
+    definitions = latest;
+    if (changed && state == State.OPEN) {
+      adopt(Map.of());
+    } else if (!hasSeenCatalog && definitions.isEmpty()) {
+      indexer.deleteFile();
+    }
+    hasSeenCatalog = true;
     if (state == State.CLOSED && !definitions.isEmpty() && System.nanoTime() - opensAtNanos >= 0) {
       state = State.OPENING;
       indexer.open(atStart, this::onOpened);
@@ -172,7 +154,6 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   private void onOpened(Map<Long, Coverage.OfTable> stored) {
     state = State.OPEN;
-
     store.watch(this);
     adopt(stored);
   }
@@ -248,8 +229,8 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
         before = oldView.of(old);
         after = deletes ? newView.of(null) : newView.of(label, body, 0, 0);
       }
-      oldEntries.load(index, label.digest(), before);
-      newEntries.load(index, label.digest(), after);
+      oldEntries.load(index, old == null ? null : old.label(), before);
+      newEntries.load(index, deletes ? null : label, after);
       // A query may have removed the entries of a record that has expired.
       boolean isIndexed = old != null && !store.hasExpired(old.label());
       update(index.table, isIndexed);
@@ -280,10 +261,7 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
 
   /** Whether the set that a request names is ordered. */
   public boolean isOrdered(Request request) {
-    readCatalog();
-    return !orderedSets.isEmpty()
-        && orderedSets.contains(
-            request.buffer().toString(request.setOffset(), request.setLength(), UTF_8));
+    return catalog.isOrdered(request);
   }
 
   /** The narrowest index that can answer it now. */
@@ -304,8 +282,9 @@ public final class ShardIndexes implements VersionWatcher, AutoCloseable {
    * Gives an entry as the key's current record has it, or null if that lacks its value. One that is
    * out of date is removed.
    */
-  public byte @Nullable [] confirm(Index index, byte[] entry, Digest key, CurrentRecord current) {
-    byte[] actual = newEntries.load(index, key, current).like(entry);
+  public byte @Nullable [] confirm(
+      Index index, byte[] entry, @Nullable Label label, CurrentRecord current) {
+    byte[] actual = newEntries.load(index, label, current).like(entry);
     // Nobody knows the values of a damaged record, so its entries stay.
     if (!Arrays.equals(actual, entry) && !current.isDamaged() && indexes.contains(index)) {
       index.table.remover.accept(entry);

@@ -207,7 +207,8 @@ public final class Exporter implements LogExport.Sink {
       deletes.release();
       close();
       boolean othersMayServe =
-          mustGiveWay || (outcome == Outcome.UNREADABLE && primacy.isReplicated());
+          mustGiveWay
+              || (outcome == Outcome.UNREADABLE && kept().stream().anyMatch(primacy::hasOtherCopy));
       onFailure.accept(othersMayServe ? Outcome.STOPPED : outcome);
     } else if (finished) {
       review(() -> reply(true));

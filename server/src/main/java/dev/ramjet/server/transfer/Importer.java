@@ -74,7 +74,7 @@ public final class Importer {
               case TOMBSTONE, TRUNCATION -> true;
               case DAMAGED -> false;
             };
-        if (!isValid || !primacy.owns(version.key().partition(Partitions.COUNT))) {
+        if (!isValid || !primacy.replicator().owns(version.key().partition(Partitions.COUNT))) {
           return MALFORMED;
         }
       }

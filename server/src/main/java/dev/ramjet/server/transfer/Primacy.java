@@ -18,7 +18,7 @@ public record Primacy(Lane lane, Replicator replicator) {
     Stamp since = Objects.requireNonNullElse(survey.since(), now);
     boolean still = replicator.lastWritten() <= since.sequence();
     long records =
-        survey.partitions().stream().filter(this::owns).mapToLong(store::recordsIn).sum();
+        survey.partitions().stream().filter(replicator::owns).mapToLong(store::recordsIn).sum();
     if (survey.since() != null) {
       replicator.resumeWrites();
     }
@@ -45,7 +45,7 @@ public record Primacy(Lane lane, Replicator replicator) {
   }
 
   private boolean isPrimarySince(int partition, Stamp since) {
-    return owns(partition)
+    return replicator.owns(partition)
         && map().isPlaced()
         && map().partitions().get(partition).epoch() <= since.epoch();
   }
@@ -59,14 +59,6 @@ public record Primacy(Lane lane, Replicator replicator) {
 
   boolean hasOtherCopy(int partition) {
     return map().partitions().get(partition).inSync().size() > 1;
-  }
-
-  boolean isReplicated() {
-    return map().rules().copies() > 1;
-  }
-
-  boolean owns(int partition) {
-    return replicator.owns(partition);
   }
 
   private NamespaceMap map() {

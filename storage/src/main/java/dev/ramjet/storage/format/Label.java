@@ -98,6 +98,15 @@ public final class Label {
     return set;
   }
 
+  /** Every record is in the set that has no name. */
+  public boolean isIn(byte[] setName) {
+    boolean same = setName.length == setLength();
+    for (int i = 0; same && i < setName.length; i++) {
+      same = setName[i] == bytes.getByte(FIXED_BYTES + i);
+    }
+    return same || setName.length == 0;
+  }
+
   /** The length of the whole record, before padding. */
   public int recordBytes() {
     return Unsigned.get24(bytes, RECORD_LENGTH);
