@@ -168,6 +168,12 @@ public final class Replicator implements AutoCloseable {
     return backups.accept(peerId, peerRun, wire);
   }
 
+  /** Says that a request is about to run, among a few dozen. See {@link StoreShard#lookahead}. */
+  public void announce(KeyRequest request) {
+    primaries.announce(shard.partitionOf(request.key()));
+    store.lookahead().add(request.key(), request.level() == KeyRequest.Level.WRITE);
+  }
+
   /** Runs a request on a key that this shard owns. It may end before this returns. */
   public void execute(KeyRequest request) {
     int partition = shard.partitionOf(request.key());

@@ -5,6 +5,7 @@ import dev.ramjet.storage.access.Clearing;
 import dev.ramjet.storage.access.KeyedAccess;
 import dev.ramjet.storage.access.LogExport;
 import dev.ramjet.storage.access.LogWalk;
+import dev.ramjet.storage.access.Lookahead;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.access.Stall;
@@ -16,7 +17,6 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.LogPosition;
 import dev.ramjet.storage.format.Stamp;
-import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.index.ShardSets;
 import dev.ramjet.storage.indexfile.IndexParts;
 import dev.ramjet.storage.log.FlushWaiter;
@@ -32,7 +32,6 @@ import dev.ramjet.storage.support.NativeBuffer;
 import dev.ramjet.storage.upkeep.Upkeep;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -53,6 +52,7 @@ public final class StoreShard implements AutoCloseable {
   private final Upkeep upkeep;
   private final VersionWriter versions;
   private final KeyedAccess access;
+  private final Lookahead lookahead;
   private final Scheduler scheduler;
   private final TaskQueue scans;
   private final TaskQueue copyScans;
@@ -84,6 +84,7 @@ public final class StoreShard implements AutoCloseable {
     versions = new VersionWriter(log, stamps);
     access = new KeyedAccess(log, versions, newEvictor != null);
     evictor = newEvictor == null ? null : newEvictor.apply(access);
+    lookahead = new Lookahead(log);
     clearer = new Clearer(log, versions);
     scans = new TaskQueue(scheduler, Priority.BATCH);
     copyScans = new TaskQueue(scheduler, Priority.HOUSEKEEPING);
@@ -129,15 +130,9 @@ public final class StoreShard implements AutoCloseable {
     return evictor != null && evictor.noteRead(key);
   }
 
-  /** Readies the cached records of a few dozen keys that are about to be read. */
-  public void prefetchRecords(List<Digest> keys) {
-    long[] tags = new long[keys.size()];
-    Arrays.setAll(tags, i -> log.index().shape().tagOf(keys.get(i)));
-    log.cache().prefetch(tags, tags.length);
-  }
-
-  public Prefetch newPrefetch() {
-    return new Prefetch(log.index());
+  /** For whoever knows the keys of its next operations. */
+  public Lookahead lookahead() {
+    return lookahead;
   }
 
   /** Prepares a scan of partitions that this shard owns, in a set or, given null, in all. */

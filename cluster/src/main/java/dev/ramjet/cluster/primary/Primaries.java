@@ -67,6 +67,11 @@ public final class Primaries {
   private long tickNanos;
   private long copiedBytes;
   private boolean acked;
+
+  /** Keeps the compiler from leaving out the reads of {@link #announce}. */
+  @SuppressWarnings("UnusedVariable")
+  private boolean touched;
+
   private boolean reviewDue;
   private boolean proposalsChanged;
 
@@ -152,6 +157,12 @@ public final class Primaries {
   }
 
   // Clients
+
+  /** Reads a partition's reign, so that the CPU has it at hand for {@link #execute}. */
+  public void announce(int partition) {
+    Reign reign = byPartition[partition];
+    touched ^= reign != null && reign.holdsAny();
+  }
 
   /** Returns false if this node is not the key's primary. */
   public boolean execute(int partition, KeyRequest request) {

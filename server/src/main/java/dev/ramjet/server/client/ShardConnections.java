@@ -78,10 +78,12 @@ final class ShardConnections implements Shard.Duty {
 
   @Override
   public boolean poll() {
+    workbench.runArrivals();
     int share = Math.clamp(all.size() / 2, FEWEST_A_TURN, MOST_A_TURN);
     for (int due = Math.min(awake.size(), share); due > 0; due--) {
       awake.remove().pump();
     }
+    workbench.runArrivals();
     if (!awaitingMemory.isEmpty()) {
       if (budget.usedBytes() < usedAtLastWake) {
         wakeAwaiting();

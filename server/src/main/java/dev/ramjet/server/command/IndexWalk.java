@@ -14,12 +14,12 @@ import dev.ramjet.server.secondary.Search;
 import dev.ramjet.server.secondary.ShardIndexes;
 import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.Change;
+import dev.ramjet.storage.access.Lookahead;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.StoredRecord;
-import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.schedule.Priority;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -120,8 +120,10 @@ final class IndexWalk {
 
   private void step() {
     while (started < cut && started - finished < Math.min(MOST_READS, FIRST_READS + finished)) {
-      if (started % Prefetch.MOST_KEYS == 0) {
-        store.prefetchRecords(keys.subList(started, Math.min(cut, started + Prefetch.MOST_KEYS)));
+      if (started % Lookahead.MOST_KEYS == 0) {
+        keys.subList(started, Math.min(cut, started + Lookahead.MOST_KEYS))
+            .forEach(key -> store.lookahead().add(key, false));
+        store.lookahead().run();
       }
       store.execute(new Check(started++));
     }

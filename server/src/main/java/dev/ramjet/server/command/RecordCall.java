@@ -150,8 +150,17 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
     if (priority() == Priority.BATCH) {
       owner.shard().runAsBatch(execute);
     } else {
-      execute();
+      owner.arrivals().add(this);
     }
+  }
+
+  void announce() {
+    replicator().announce(this);
+  }
+
+  void runInGroup() {
+    replicator().store().lookahead().run();
+    execute();
   }
 
   private void execute() {

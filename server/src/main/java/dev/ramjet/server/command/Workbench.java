@@ -34,6 +34,7 @@ public final class Workbench implements AutoCloseable {
   private final UnsafeBuffer setView = new UnsafeBuffer();
   private final UnsafeBuffer bodyView = new UnsafeBuffer();
   private final ArrayDeque<RecordCall> idleCalls = new ArrayDeque<>();
+  private final Arrivals arrivals;
   private @Nullable Imports imports;
   private int callsInFlight;
 
@@ -42,6 +43,7 @@ public final class Workbench implements AutoCloseable {
     this.services = services;
     this.all = all;
     meter = services.meters().on(shard);
+    arrivals = new Arrivals(shard);
   }
 
   /** One for each shard, in order. */
@@ -69,6 +71,15 @@ public final class Workbench implements AutoCloseable {
   void reject(Refusal refusal) {
     services.refusals().note(refusal);
     meter.countRejection(refusal.code());
+  }
+
+  Arrivals arrivals() {
+    return arrivals;
+  }
+
+  /** Runs the calls that have arrived for this shard's keys. Every turn must. */
+  public void runArrivals() {
+    arrivals.runAll();
   }
 
   Relays relays() {

@@ -7,11 +7,11 @@ import dev.ramjet.protocol.Partitions;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.server.record.BodyValidator;
 import dev.ramjet.storage.access.Change;
+import dev.ramjet.storage.access.Lookahead;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
-import dev.ramjet.storage.index.Prefetch;
 import dev.ramjet.storage.schedule.Priority;
 import io.netty.buffer.ByteBuf;
 import java.lang.System.Logger.Level;
@@ -37,7 +37,7 @@ public final class Importer {
   private final ByteBuf versions;
   private final Consumer<Outcome> done;
   private final Version scratch = new Version();
-  private final Prefetch prefetch;
+
   private final ArrayDeque<Runnable> ahead = new ArrayDeque<>();
   private final int end;
   private int next;
@@ -54,7 +54,7 @@ public final class Importer {
     this.versions = versions;
     this.done = done;
     replicator = primacy.replicator();
-    prefetch = replicator.store().newPrefetch();
+
     end = versions.writerIndex();
   }
 
@@ -106,16 +106,17 @@ public final class Importer {
   }
 
   private void lookAhead() {
-    while (ahead.size() < Prefetch.MOST_KEYS && next < end) {
+    Lookahead lookahead = replicator.store().lookahead();
+    while (ahead.size() < Lookahead.MOST_KEYS && next < end) {
       Version version = versionAt(next);
       ahead.add(
           version.kind() == RecordKind.TRUNCATION
               ? truncation(version.key().partition(Partitions.COUNT), version.truncatedSet())
               : new Write(next, new Digest().set(version.key())));
-      prefetch.add(version.key());
+      lookahead.add(version.key(), true);
       next = versions.readerIndex();
     }
-    prefetch.run();
+    lookahead.run();
   }
 
   private Runnable truncation(int partition, @Nullable DirectBuffer set) {

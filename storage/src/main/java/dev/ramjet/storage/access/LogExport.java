@@ -345,7 +345,8 @@ public final class LogExport implements AutoCloseable {
 
     private void prefetchFrom(int first) {
       for (int row = first; row < Math.min(count, first + Prefetch.MOST_KEYS); row++) {
-        prefetch.add(keys[row]);
+        prefetch.add(
+            log.index().shape().partitionOf(keys[row]), log.index().shape().tagOf(keys[row]));
       }
       prefetch.run();
     }

@@ -101,7 +101,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
    * Brings the records that it may have of some tags into the CPU's cache. Going over them all once
    * for each link of the lookup lets the misses overlap.
    *
-   * @param tags it overwrites them
+   * @param tags it puts their likely items in their place, or {@link #MISS}
    */
   public void prefetch(long[] tags, int count) {
     for (int i = 0; i < count && head > 0; i++) {
@@ -109,11 +109,11 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
     }
     for (int i = 0; i < count; i++) {
       long slot = nextSlot(tags[i], MISS);
-      tags[i] = slot == MISS ? ring : itemIn(UnsafeApi.getLong(slot));
+      tags[i] = slot == MISS ? MISS : itemIn(UnsafeApi.getLong(slot));
     }
     long last = ring + ringBytes - Long.BYTES;
-    for (int i = 0; i < count && head > 0; i++) {
-      for (int line = 0; line < PREFETCHED_LINES; line++) {
+    for (int i = 0; i < count; i++) {
+      for (int line = 0; line < PREFETCHED_LINES && tags[i] != MISS; line++) {
         touched += UnsafeApi.getLong(Math.min(tags[i] + (long) line * BUCKET_BYTES, last));
       }
     }

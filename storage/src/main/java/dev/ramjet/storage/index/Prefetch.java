@@ -2,7 +2,6 @@ package dev.ramjet.storage.index;
 
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 
-import dev.ramjet.storage.format.Digest;
 import org.agrona.UnsafeApi;
 
 /**
@@ -34,9 +33,9 @@ public final class Prefetch {
     this.index = index;
   }
 
-  public void add(Digest key) {
-    partitions[count] = index.shape().partitionOf(key);
-    tags[count++] = index.shape().tagOf(key);
+  public void add(int partition, long tag) {
+    partitions[count] = partition;
+    tags[count++] = tag;
   }
 
   /** Fetches for the keys that have been added, and forgets them. */
