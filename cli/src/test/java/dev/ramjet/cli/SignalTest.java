@@ -1,5 +1,8 @@
 package dev.ramjet.cli;
 
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+
 import static dev.ramjet.server.testing.Records.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,7 +34,7 @@ class SignalTest {
     for (int round = 0; round < 5; round++) {
       writers.writeUntil(1000 + random.nextInt(2000), round == 4 ? server::stop : server::kill);
       if (round == 2) {
-        killDuringRecovery();
+        killWhileStarting(random);
       }
 
       server.start();
@@ -39,14 +42,13 @@ class SignalTest {
     }
   }
 
-  private void killDuringRecovery() {
-    do {
-      server.launch();
-      Await.until(
-          "it recovers",
-          () -> server.httpGet("/ready").text().endsWith("% done") || server.hasServed());
-      server.kill();
-    } while (server.hasServed());
+  /** The line comes just before recovery. {@code PowerCutTest} strikes at a chosen write of it. */
+  private void killWhileStarting(Random random) {
+    int lines = server.log().size();
+    server.launch();
+    Await.until("it starts", () -> server.log().stream().skip(lines).anyMatch(line -> line.contains("shards")));
+    LockSupport.parkNanos(Duration.ofMillis(random.nextInt(200)).toNanos());
+    server.kill();
   }
 
   @Test

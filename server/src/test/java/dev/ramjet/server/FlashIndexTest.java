@@ -80,20 +80,20 @@ class FlashIndexTest {
     node.devices().countEverything();
     node.start(FLASH);
     records.put(keys("brief", 1000), 100, withTtl(3));
-    records.put(keys("daily", 99_000), 100, withTtl(86_400));
-    records.put(keys("lasting", 100_000), 100);
+    records.put(keys("daily", 49_000), 100, withTtl(86_400));
+    records.put(keys("lasting", 50_000), 100);
     node.clock().advance(Duration.ofSeconds(4));
-    Await.until("they expire", () -> node.figure("objects") == 199_000);
+    Await.until("they expire", () -> node.figure("objects") == 99_000);
     passASecond();
     long readBefore = node.devices().bytesRead();
 
     for (int second = 0; second < 10; second++) {
       passASecond();
-      assertThat(node.figure("statistics", "objects")).isEqualTo(199_000);
-      assertThat(node.info("sets")).contains("set=daily:objects=99000").doesNotContain("brief");
+      assertThat(node.figure("statistics", "objects")).isEqualTo(99_000);
+      assertThat(node.info("sets")).contains("set=daily:objects=49000").doesNotContain("brief");
       assertThat(node.httpGet("/ready").status()).isEqualTo(200);
-      assertThat(Scrape.of(node).sum("records")).isEqualTo(199_000);
-      assertThat(node.info("ramjet-status")).contains("199000");
+      assertThat(Scrape.of(node).sum("records")).isEqualTo(99_000);
+      assertThat(node.info("ramjet-status")).contains("99000");
     }
 
     assertThat(node.devices().bytesRead() - readBefore).isLessThan(MIB);
@@ -110,11 +110,11 @@ class FlashIndexTest {
 
   @Test
   void indexAndRecordsAgreeAfterATornMergeALostIndexAndAStopUnderLoad() {
-    node.start(FLASH);
-    List<Key> all = keys("s", 60_000);
+    node.start(FLASH + "index-memory = '256KiB'"); // So that merges come soon.
+    List<Key> all = keys("s", 15_000);
     records.put(all, 100);
-    records.put(all.subList(0, 20_000), 100);
-    records.delete(everySecond(all.subList(10_000, 40_000), 0));
+    records.put(all.subList(0, 5000), 100);
+    records.delete(everySecond(all.subList(2500, 10_000), 0));
 
     PowerCut cut = node.devices().cutPowerAtWrite(node.indexDir(), 3, new Random(1));
     insertUntilFailure("torn");

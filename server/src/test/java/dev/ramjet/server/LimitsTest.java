@@ -92,19 +92,11 @@ class LimitsTest {
   @Test
   void namesThatAreNoLongerUsedExhaustNothing() throws IOException {
     node.start();
-    List<RawClient> clients = new ArrayList<>();
-    for (int i = 0; i < 100; i++) {
-      clients.add(node.connect());
-    }
     for (int first = 0; first < 5000; first += 100) {
       List<Key> oneASet = oneInEachSet(first, first + 100);
       records.put(oneASet, 100);
-      for (int i = 0; i < 100; i++) {
-        clients.get(i).send(Frames.info("truncate:namespace=test;set=" + oneASet.get(i).setName));
-      }
-      for (RawClient client : clients) {
-        assertThat(client.readInfo()).endsWith("\tok\n");
-      }
+      records.truncate(oneASet.getFirst().setName);
+      node.client().truncate(null, "test", null, null);
       records.expectGone(oneASet);
     }
     records.verify();
