@@ -10,8 +10,6 @@ import org.HdrHistogram.Histogram;
 /**
  * Latency by percentile, as SVG. Both axes are logarithmic, so each further nine of the tail gets
  * the same width. A trial has a colour, and its writes are dashed.
- *
- * <p>It is written as text because chart libraries measure fonts, which a server may not have.
  */
 public final class LatencyPlot {
   private record Curve(String label, String stroke, Histogram latencyNanos) {
@@ -26,10 +24,6 @@ public final class LatencyPlot {
     }
   }
 
-  /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
-  private static final List<String> COLOURS =
-      List.of("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000");
-
   private static final int WIDTH = 900;
   private static final int LEFT = 80;
   private static final int RIGHT = WIDTH - 40;
@@ -40,7 +34,7 @@ public final class LatencyPlot {
   private static final double FIRST_NINES = 0.01;
   private static final double STEP_NINES = 0.02;
 
-  private final StringBuilder svg = new StringBuilder();
+  private final Svg svg;
   private final List<Curve> curves;
   private final int mostNines;
   private final int lowestDecade;
@@ -48,6 +42,7 @@ public final class LatencyPlot {
 
   private LatencyPlot(List<Curve> curves) {
     this.curves = curves;
+    svg = new Svg(WIDTH, LEGEND_TOP + curves.size() * LEGEND_ROW, LEFT, "Latency by percentile");
     mostNines =
         (int) Math.max(1, Math.ceil(curves.stream().mapToDouble(Curve::nines).max().orElse(0)));
     lowestDecade = (int) curves.stream().mapToDouble(c -> c.decadeAt(FIRST_NINES)).min().orElse(3);
@@ -59,7 +54,7 @@ public final class LatencyPlot {
     List<Curve> curves = new ArrayList<>();
     for (int i = 0; i < results.size(); i++) {
       Result result = results.get(i);
-      String colour = "stroke='" + COLOURS.get(i % COLOURS.size()) + "'";
+      String colour = "stroke='" + Svg.colour(i) + "'";
       result
           .latencyNanos()
           .forEach((operation, nanos) -> {
@@ -73,28 +68,21 @@ public final class LatencyPlot {
   }
 
   private String draw(String subtitle) {
-    add(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%1$d' height='%2$d' viewBox='0 0 %1$d %2$d'"
-            + " font-family='sans-serif' font-size='13'>",
-        WIDTH, LEGEND_TOP + curves.size() * LEGEND_ROW);
-    add("<rect width='100%%' height='100%%' fill='white'/>");
-    add("<text x='%d' y='30' font-size='18' font-weight='bold'>Latency by percentile</text>", LEFT);
-    text(LEFT, 52, "start", subtitle);
+    svg.text(LEFT, 52, "start", subtitle);
     drawLatencyAxis();
     drawPercentileAxis();
     for (int i = 0; i < curves.size(); i++) {
       drawCurve(curves.get(i), LEGEND_TOP + i * LEGEND_ROW);
     }
-    add("</svg>");
-    return svg.toString();
+    return svg.finish();
   }
 
   private void drawLatencyAxis() {
     for (int decade = lowestDecade; decade <= highestDecade; decade++) {
       for (int multiple : decade < highestDecade ? List.of(1, 2, 5) : List.of(1)) {
         double y = yOf(decade + Math.log10(multiple));
-        gridLine(LEFT, y, RIGHT, y, multiple == 1);
-        text(LEFT - 8, y + 4, "end", timeLabel(multiple * (long) Math.pow(10, decade)));
+        svg.gridLine(LEFT, y, RIGHT, y, multiple == 1);
+        svg.text(LEFT - 8, y + 4, "end", timeLabel(multiple * (long) Math.pow(10, decade)));
       }
     }
   }
@@ -105,23 +93,23 @@ public final class LatencyPlot {
       BigDecimal above = BigDecimal.ONE.scaleByPowerOfTen(2 - nines);
       percentileTick(nines, BigDecimal.valueOf(100).subtract(above).toPlainString());
     }
-    text((LEFT + RIGHT) / 2.0, BOTTOM + 42, "middle", "percentile");
+    svg.text((LEFT + RIGHT) / 2.0, BOTTOM + 42, "middle", "percentile");
   }
 
   private void percentileTick(double nines, String label) {
-    gridLine(xOf(nines), TOP, xOf(nines), BOTTOM, true);
-    text(xOf(nines), BOTTOM + 20, "middle", label);
+    svg.gridLine(xOf(nines), TOP, xOf(nines), BOTTOM, true);
+    svg.text(xOf(nines), BOTTOM + 20, "middle", label);
   }
 
   private void drawCurve(Curve curve, int legendY) {
     var points = new StringBuilder();
     for (int step = 0; FIRST_NINES + step * STEP_NINES <= curve.nines(); step++) {
       double nines = FIRST_NINES + step * STEP_NINES;
-      points.append(Table.format("%.1f,%.1f ", xOf(nines), yOf(curve.decadeAt(nines))));
+      points.append(Svg.point(xOf(nines), yOf(curve.decadeAt(nines))));
     }
-    add("<polyline points='%s' fill='none' stroke-width='2' %s/>", points, curve.stroke());
-    add("<path d='M%d %dh40' stroke-width='2' %s/>", LEFT, legendY - 4, curve.stroke());
-    text(LEFT + 50, legendY, "start", curve.label());
+    svg.curve(points, curve.stroke());
+    svg.add("<path d='M%d %dh40' stroke-width='2' %s/>", LEFT, legendY - 4, curve.stroke());
+    svg.text(LEFT + 50, legendY, "start", curve.label());
   }
 
   private double xOf(double nines) {
@@ -136,18 +124,5 @@ public final class LatencyPlot {
     List<String> units = List.of("ns", "µs", "ms", "s");
     int unit = Math.min((int) Math.log10((double) nanos) / 3, units.size() - 1);
     return nanos / (long) Math.pow(1000, unit) + " " + units.get(unit);
-  }
-
-  private void gridLine(double x1, double y1, double x2, double y2, boolean major) {
-    add("<path d='M%.1f %.1fL%.1f %.1f' stroke='%s'/>", x1, y1, x2, y2, major ? "#ccc" : "#eee");
-  }
-
-  private void text(double x, double y, String anchor, String text) {
-    String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
-    add("<text x='%.1f' y='%.1f' text-anchor='%s'>%s</text>", x, y, anchor, escaped);
-  }
-
-  private void add(String pattern, Object... values) {
-    svg.append(Table.format(pattern, values)).append('\n');
   }
 }
