@@ -1,5 +1,9 @@
 package dev.ramjet.cli;
 
+import dev.ramjet.cli.support.Words;
+import dev.ramjet.protocol.Info;
+import dev.ramjet.protocol.ResultCode;
+
 import com.google.gson.Gson;
 import dev.ramjet.client.PlainClient;
 import dev.ramjet.cluster.map.Member;
@@ -52,7 +56,8 @@ record ClusterStatus(
   private static NodeStatus ask(PlainClient client, String address) throws IOException {
     String answer = InfoSocket.ask(client, address, NodeStatus.COMMAND, TIMEOUT);
     if (!answer.startsWith("{")) {
-      throw new IOException(address + " is not a Ramjet node");
+      String notJoined = Info.error(ResultCode.PARTITION_UNAVAILABLE, "");
+throw new IOException(answer.startsWith(notJoined) ? address + ": " + Words.printable(answer.substring(notJoined.length())) : address + " is not a Ramjet node");
     }
     return new Gson().fromJson(answer, NodeStatus.class);
   }

@@ -3,6 +3,7 @@ package dev.ramjet.server;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.LocalNode;
+import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Outlook;
 import dev.ramjet.cluster.map.Profile;
@@ -81,6 +82,7 @@ public final class Node implements AutoCloseable {
   private final HttpPort http;
   private final Tls tls;
   private final Guard guard;
+  private final CatalogFile catalogFile;
   private final CompletableFuture<Dismissal> dismissal = new CompletableFuture<>();
   private final Shards shards;
   private boolean closed;
@@ -99,6 +101,7 @@ public final class Node implements AutoCloseable {
     this.platform = platform;
     shards = new Shards(platform.transport(), config.threads());
     tls = new Tls(config.tls());
+    catalogFile = new CatalogFile(config.dataDir());
     guard = new Guard(config, platform.wallClock(), platform.monotonicClock());
     monitor = new Monitor(config, () -> whyNotReady(false));
     http = new HttpPort(new Pages(this::whyNotReady, monitor, guard, config.trustedNetwork()), tls);
@@ -129,6 +132,10 @@ public final class Node implements AutoCloseable {
 
   private void open(boolean acceptLoss) throws StartupException {
     step("tls", tls::start);
+    Catalog own = step("cannot start", catalogFile::read);
+    if (!config.isClustered()) {
+      guard.recall(own);
+    }
     List<Path> taken = new ArrayList<>();
     for (NamespaceConfig namespace : config.namespaces()) {
       step(
@@ -159,7 +166,7 @@ public final class Node implements AutoCloseable {
       step("namespace " + each.config().name(), () -> UsedDevices.keep(config, each));
     }
     if (config.isClustered()) {
-      join(home);
+      join(home, own);
     } else {
       serveAlone(home);
     }
@@ -203,11 +210,8 @@ public final class Node implements AutoCloseable {
   }
 
   private void serveAlone(Namespace.Home home) throws StartupException {
-    Profile profile = profile(home, config.listen(), config.fabric());
-    Alone alone =
-        step(
-            "cannot start",
-            () -> new Alone(profile, new CatalogFile(config.dataDir()), shards::runBlocking));
+    Profile profile = profile(home, config.listen(), config.fabric(), false);
+    Alone alone = step("cannot start", () -> new Alone(profile, catalogFile, shards::runBlocking));
     shards.onEach(shard -> {
       namespaces.forEach(namespace -> namespace.on(shard).onMap(alone.map()));
       return shard;
@@ -215,7 +219,7 @@ public final class Node implements AutoCloseable {
     serveClients(home, alone);
   }
 
-  private void join(Namespace.Home home) throws StartupException {
+  private void join(Namespace.Home home, Catalog own) throws StartupException {
     LocalNode local =
         new LocalNode(
             namespaces.stream().map(Namespace::hosted).toList(),
@@ -246,16 +250,20 @@ public final class Node implements AutoCloseable {
     Channel fabricSocket = bind(home.fabric().prepare(this::acceptPeer), config.fabric(), "fabric");
     bind(control.prepare(), config.control(), "control");
     Profile profile =
-        profile(home, clientAddress(), (InetSocketAddress) fabricSocket.localAddress());
-    EarlierCatalog earlier =
-        step(
-            "cannot join its cluster",
-            () -> new EarlierCatalog(new CatalogFile(config.dataDir()), profile));
+        profile(
+            home,
+            clientAddress(),
+            (InetSocketAddress) fabricSocket.localAddress(),
+            !own.entries().isEmpty());
     control.start(profile);
-    earlier.bringTo(control, shards::runBlocking);
+    new EarlierCatalog(catalogFile, own, profile).bringTo(control, shards::runBlocking);
   }
 
-  private Profile profile(Namespace.Home home, InetSocketAddress listen, InetSocketAddress fabric) {
+  private Profile profile(
+      Namespace.Home home,
+      InetSocketAddress listen,
+      InetSocketAddress fabric,
+      boolean bringsCatalog) {
     Profile.Addresses addresses =
         new Profile.Addresses(
             Objects.requireNonNullElse(config.advertise(), HostPort.of(listen)).toString(),
@@ -268,7 +276,8 @@ public final class Node implements AutoCloseable {
         config.rack(),
         shards.count(),
         null,
-        namespaces.stream().map(namespace -> namespace.hosted().profile()).toList());
+        namespaces.stream().map(namespace -> namespace.hosted().profile()).toList(),
+        bringsCatalog);
   }
 
   private void serveClients(Namespace.Home home, Membership member) throws StartupException {

@@ -27,7 +27,6 @@ import dev.ramjet.protocol.Privilege;
 import dev.ramjet.protocol.Refusal;
 import dev.ramjet.protocol.Request;
 import dev.ramjet.protocol.ResultCode;
-import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.NodeFixture;
 import dev.ramjet.server.testing.RawClient;
@@ -58,15 +57,12 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import javax.management.MBeanServerConnection;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
-import javax.management.remote.JMXServiceURL;
 import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -497,9 +493,7 @@ class GuardedRequestsTest {
   @Test
   @SuppressWarnings("BanJNDI") // It is the test's own node.
   void jmxNeedsSysAdminForEveryCall() throws IOException {
-    Matcher line = Pattern.compile("JMX on (\\S+),").matcher(String.join("\n", node.log()));
-    assertThat(line.find()).isTrue();
-    var url = new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + line.group(1) + "/jmxrmi");
+    var url = node.jmxUrl();
     var signIn = Map.of(JMXConnector.CREDENTIALS, new String[] {"user", PASSWORD});
     assertThatThrownBy(() -> JMXConnectorFactory.connect(url)).hasMessageContaining("sign in");
     grant("data-admin read");
@@ -517,14 +511,13 @@ class GuardedRequestsTest {
 
   @Test
   void strangersCannotPileUpConnectionsToJmx() throws IOException {
-    Matcher line = Pattern.compile("JMX on (\\S+),").matcher(String.join("\n", node.log()));
-    assertThat(line.find()).isTrue();
     List<Socket> idle = new ArrayList<>();
     try {
       for (int i = 0; i < 40; i++) {
-        idle.add(node.dial(HostPort.parse(line.group(1)).resolve()));
+        idle.add(node.dial(node.jmxAddress().resolve()));
       }
       assertThat(idle.getFirst().getInputStream().read()).isNegative();
+      assertThat(node.log()).anyMatch(line -> line.contains("the jmx port has 32"));
     } finally {
       CloseHelper.closeAll(idle);
     }

@@ -26,8 +26,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.management.Attribute;
 import javax.management.MBeanAttributeInfo;
@@ -38,7 +36,6 @@ import javax.management.openmbean.CompositeData;
 import javax.management.openmbean.TabularData;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
-import javax.management.remote.JMXServiceURL;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -261,10 +258,7 @@ class MetricsTest {
 
   @SuppressWarnings("BanJNDI") // It is how jconsole connects.
   private static JMXConnector connectJmx() throws IOException {
-    Matcher line = Pattern.compile("JMX on (\\S+),").matcher(String.join("\n", node.log()));
-    assertThat(line.find()).isTrue();
-    return JMXConnectorFactory.connect(
-        new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + line.group(1) + "/jmxrmi"));
+    return JMXConnectorFactory.connect(node.jmxUrl());
   }
 
   private static ObjectName bean(String keys) throws MalformedObjectNameException {

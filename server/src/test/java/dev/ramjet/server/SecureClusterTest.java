@@ -23,6 +23,7 @@ import dev.ramjet.server.testing.NodeFixture;
 import dev.ramjet.server.testing.RawClient;
 import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.SignIn;
+import dev.ramjet.server.testing.Strangers;
 import dev.ramjet.server.testing.TestCluster;
 import dev.ramjet.server.testing.TestNode;
 import java.io.IOException;
@@ -46,6 +47,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Three nodes that take each other, and nobody else, for nodes. */
 class SecureClusterTest {
   private static final Authority AUTHORITY = new Authority();
+  private static final AdminPolicy PATIENT = new AdminPolicy();
   private static final int WELCOME = 1;
   private static final int START_TLS = 2;
 
@@ -53,14 +55,47 @@ class SecureClusterTest {
 
   @BeforeAll
   static void start(@TempDir Path files) {
+    PATIENT.timeout = (int) Await.DEADLINE.toMillis();
     for (int number = 0; number < 3; number++) {
       TestNode node = CLUSTER.node(number);
       node.trust(AUTHORITY);
       String tls = AUTHORITY.install(AUTHORITY.forNode(), files.resolve("n" + number));
+      if (number == 2) {
+        setUpAlone(node, tls);
+      }
       node.start(CLUSTER.settings(number) + tls + node.withUsers());
     }
     CLUSTER.node(2).reachedAlone();
     CLUSTER.awaitReplicated();
+  }
+
+  /** It has no records, so nothing but its catalog makes the others wait for it. */
+  private static void setUpAlone(TestNode node, String tls) {
+    node.start("id = 'n2'\nthreads = 1\n" + tls + node.withUsers());
+    node.client().createUser(PATIENT, "early", NodeFixture.PASSWORD, List.of());
+    node.stop();
+  }
+
+  @Test
+  void aFoundersUsersBecomeTheClustersAndNoOtherAdminIsMade() {
+    assertThat(CLUSTER.node(0).client().queryUsers(PATIENT))
+        .map(each -> each.name)
+        .contains("early");
+    assertThat(CLUSTER.node(0).log())
+        .filteredOn(line -> line.contains("user admin has the password"))
+        .hasSize(1);
+  }
+
+  @Test
+  void strangersDoNotShutNodesOutOfTheFabricOrTheControlPort() throws IOException {
+    TestNode node = CLUSTER.node(1);
+    Profile.Addresses at = node.profile().addresses();
+    try (Strangers _ = new Strangers(node, "fabric", HostPort.parse(at.fabric()).resolve())) {
+      assertThat(greetFabric(AUTHORITY.forNode())).isEqualTo(WELCOME);
+    }
+    try (Strangers _ = new Strangers(node, "control", HostPort.parse(at.control()).resolve())) {
+      assertThat(callControl(AUTHORITY.forNode())).isNotNegative();
+    }
   }
 
   @Test
@@ -77,10 +112,9 @@ class SecureClusterTest {
 
   @Test
   void oneSessionServesEveryNodeAndRightsHoldForWhatIsPassedOn() throws IOException {
-    AdminPolicy patient = new AdminPolicy();
-    patient.timeout = (int) Await.DEADLINE.toMillis();
+
     AerospikeClient admin = CLUSTER.node(0).client();
-    admin.createUser(patient, "reader", NodeFixture.PASSWORD, List.of("read"));
+    admin.createUser(PATIENT, "reader", NodeFixture.PASSWORD, List.of("read"));
     byte[] token =
         SignIn.logIn(CLUSTER.node(1).connect(), "reader", SignIn.credential(NodeFixture.PASSWORD))
             .bytes(AdminMessage.Part.TOKEN);
@@ -94,10 +128,10 @@ class SecureClusterTest {
     assertThat(socket.send(Frames.batchGet(keys)).readToLast())
         .map(RawClient.Answer::code)
         .containsOnly(2);
-    admin.revokeRoles(patient, "reader", List.of("read"));
+    admin.revokeRoles(PATIENT, "reader", List.of("read"));
     Await.until(
         "the node has the change",
-        () -> !CLUSTER.node(2).client().queryUser(patient, "reader").roles.contains("read"));
+        () -> !CLUSTER.node(2).client().queryUser(PATIENT, "reader").roles.contains("read"));
     assertThat(socket.send(Frames.batchGet(keys)).readToLast())
         .map(RawClient.Answer::code)
         .containsOnly(81);
@@ -139,9 +173,10 @@ class SecureClusterTest {
       node.start(absent.settings(0) + AUTHORITY.install(AUTHORITY.forNode(), files));
       RawClient stranger = node.connect();
 
-      // Each of them would wait for the cluster, and then be carried out.
+      // Changes would wait for the cluster, and then be carried out.
       for (String command :
           List.of(
+              "sets",
               "ramjet-order:kind=drain;node=n1",
               "sindex-delete:ns=test;indexname=v",
               "truncate-namespace:namespace=test")) {
@@ -149,6 +184,7 @@ class SecureClusterTest {
             .contains("ERROR:11:it has yet to join");
       }
       assertThat(stranger.send(Frames.info("node")).readInfo()).contains("n0");
+      assertThat(node.httpGet("/metrics").text()).contains("it has yet to join");
     }
   }
 

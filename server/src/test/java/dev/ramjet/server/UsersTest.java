@@ -43,11 +43,13 @@ import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.Results;
 import dev.ramjet.server.testing.Scrape;
 import dev.ramjet.server.testing.SignIn;
+import dev.ramjet.server.testing.Strangers;
 import dev.ramjet.server.testing.TestNode;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -58,7 +60,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.agrona.CloseHelper;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -313,13 +317,9 @@ class UsersTest {
   void signInsThatWereAbandonedAreNeitherKeptNorChecked() throws IOException {
     double before = Scrape.of(node).sum("password_checks_total", "result=wrong");
     for (int i = 0; i < 50; i++) {
-      ByteBuf login = Unpooled.buffer();
-      AdminMessage.request(AdminCommand.LOGIN).with(Part.USER, "gone" + i).write(login);
       try (RawClient client = node.connect();
           Socket browser = node.dial(node.httpAddress())) {
-        client
-            .send(Frames.header(Frame.TYPE_ADMIN, login.writerIndex()))
-            .send(ByteBufUtil.getBytes(login));
+        client.send(SignIn.frameOfLogin("gone" + i));
         String basic = Base64.getEncoder().encodeToString(("left" + i + ":x").getBytes(UTF_8));
         browser
             .getOutputStream()
@@ -333,7 +333,8 @@ class UsersTest {
   }
 
   @Test
-  void quotasCountEachRowOnEveryConnectionAndStartAfreshEachSecond() throws IOException {
+  void quotasCountEachRowOnEveryConnectionAndOnlyTheNextSecondStartsThemAfresh()
+      throws IOException {
     admin.createRole(PATIENT, "metered", null, null, 5, 1);
     RawClient first = newUser("meter", "read-write", "metered");
     RawClient second = node.connect();
@@ -341,6 +342,9 @@ class UsersTest {
     byte[] put = Frames.put(KEY, new Bin("v", 1));
 
     assertThat(first.send(put).read().code()).isZero();
+    admin.createRole(PATIENT, "unrelated", null, null, 9, 9);
+    admin.setQuotas(PATIENT, "metered", 5, 1);
+    admin.grantRoles(PATIENT, "meter", List.of("truncate"));
     assertThat(second.send(put).read().code()).isEqualTo(QUOTA_EXCEEDED);
     assertThat(second.send(Frames.batchGet(Collections.nCopies(7, KEY))).readToLast())
         .map(RawClient.Answer::code)
@@ -349,6 +353,56 @@ class UsersTest {
     assertThat(second.send(put).read().code()).isZero();
     assertThat(Scrape.of(node).sum("requests_rejected_total", "result=quota_exceeded"))
         .isGreaterThanOrEqualTo(3);
+  }
+
+  @Test
+  void theCallsOfAUserWithTheRoleBatchAreBatchWork() throws IOException {
+    RawClient user = newUser("patient", "read-write", "batch");
+    List<byte[]> calls = List.of(Frames.put(KEY, new Bin("v", 1)), Frames.get(KEY));
+    for (byte[] call : calls) {
+      assertThat(batchSecondsOf(user, call)).isPositive();
+    }
+    admin.revokeRoles(PATIENT, "patient", List.of("batch"));
+    for (byte[] call : calls) {
+      assertThat(batchSecondsOf(user, call)).isZero();
+    }
+  }
+
+  private static double batchSecondsOf(RawClient user, byte[] call) throws IOException {
+    double before = Scrape.of(node).sum("background_seconds_total", "priority=batch");
+    assertThat(user.send(call).read().code()).isZero();
+    return Scrape.of(node).sum("background_seconds_total", "priority=batch") - before;
+  }
+
+  @Test
+  void aKnownAddressSignsInAheadOfAFloodFromManyOthers() throws IOException {
+    List<RawClient> flood = new ArrayList<>();
+    try {
+      for (int host = 10; host < 110; host++) {
+        flood.add(node.connectFrom("127.0.0." + host).send(SignIn.frameOfLogin("admin")));
+      }
+      assertThat(logIn("admin", SignIn.credential(NodeFixture.PASSWORD))).isZero();
+      assertThat(flood).filteredOn(UsersTest::isAnswered).hasSizeLessThan(80);
+    } finally {
+      CloseHelper.closeAll(flood);
+    }
+  }
+
+  private static boolean isAnswered(RawClient client) {
+    try {
+      return client.hasBytesWaiting();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Test
+  void strangersLeaveUsersTheirConnections() throws IOException {
+    RawClient user = newUser("early", "read");
+    try (Strangers _ = new Strangers(node, "listen", node.clientAddress())) {
+      assertThat(user.send(Frames.info("node")).readInfo()).startsWith("node");
+      assertThat(logIn("early", SignIn.credential(PASSWORD))).isZero();
+    }
   }
 
   @Test
@@ -423,7 +477,15 @@ class UsersTest {
       own.stop();
 
       own.withUsers();
+      CompletableFuture<Integer> whileLoading = new CompletableFuture<>();
+      own.devices()
+          .beforeEachRead(() -> {
+            if (!whileLoading.isDone()) {
+              whileLoading.complete(own.httpGet("/", null).status());
+            }
+          });
       own.start("");
+      assertThat(whileLoading).isCompletedWithValue(401);
       assertThat(own.connect().send(Frames.get(KEY)).read().code()).isEqualTo(NOT_AUTHENTICATED);
       assertThat(own.httpGet("/metrics", "admin:first").status()).isEqualTo(200);
       own.stop();

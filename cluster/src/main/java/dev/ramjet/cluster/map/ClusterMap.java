@@ -39,6 +39,16 @@ public record ClusterMap(
     return new ClusterMap(version, members, namespaces, other);
   }
 
+  /**
+   * False until every founder that brings a catalog has handed it in. Nothing is placed before all
+   * seeds are members, or one that brings records is.
+   */
+  public boolean hasCatalog() {
+    return catalog.revision() > 0
+        || (namespaces.values().stream().anyMatch(NamespaceMap::isPlaced)
+            && current().stream().noneMatch(member -> member.profile().bringsCatalog()));
+  }
+
   public Member member(String id) {
     return requireNonNull(members.get(id), id);
   }

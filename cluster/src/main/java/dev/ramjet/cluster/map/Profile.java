@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run random, and new at each start
  * @param vote null unless it is a seed
+ * @param bringsCatalog whether it has users or indexes from when it was alone
  */
 public record Profile(
     String id,
@@ -17,7 +18,8 @@ public record Profile(
     int rack,
     int shardCount,
     @Nullable Vote vote,
-    List<Store> stores) {
+    List<Store> stores,
+    boolean bringsCatalog) {
   /** Each as {@code host:port}, for others to dial. */
   public record Addresses(String client, String fabric, String control) {}
 
@@ -49,6 +51,6 @@ public record Profile(
   }
 
   public Profile with(Vote newVote) {
-    return new Profile(id, run, addresses, rack, shardCount, newVote, stores);
+    return new Profile(id, run, addresses, rack, shardCount, newVote, stores, bringsCatalog);
   }
 }

@@ -13,7 +13,8 @@ class ClusterTimeTest {
   private final Reports reports = new Reports(() -> 0);
 
   private void hear(String id, long run, long aheadSeconds) {
-    Profile node = new Profile(id, run, new Profile.Addresses(id, id, id), 0, 1, null, List.of());
+    Profile node =
+        new Profile(id, run, new Profile.Addresses(id, id, id), 0, 1, null, List.of(), false);
     long wallMillis = NamespaceClock.EPOCH_UNIX_MILLIS + 1000 * (NOW_SECONDS + aheadSeconds);
     reports.add(
         new Message.Report(

@@ -76,7 +76,8 @@ final class Run implements Agent.Host {
             host.rack,
             host.shardCount,
             host.vote(),
-            namespaces.stream().map(LocalNode.Namespace::profile).toList());
+            namespaces.stream().map(LocalNode.Namespace::profile).toList(),
+            false);
     Consensus seat = cluster.raft.new Seat(this, this::onCommitted);
     voter = host.vote() == null ? null : new Voter(host, seat, host::nanos);
     agent =

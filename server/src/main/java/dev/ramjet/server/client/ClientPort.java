@@ -3,6 +3,7 @@ package dev.ramjet.server.client;
 import dev.ramjet.server.command.BufferBudget;
 import dev.ramjet.server.command.RefusalLog;
 import dev.ramjet.server.command.Workbench;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.monitor.ConnectionFigures;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
@@ -55,10 +56,12 @@ public final class ClientPort {
 
   /** Sets the shards to serve connections, and returns what accepts them once it is bound. */
   public ServerBootstrap prepare(List<Workbench> workbenches, Tls tls) {
+    Lobby lobby = limit.newLobby();
     connections =
         shards.onEach(shard -> {
           var own =
-              new ShardConnections(workbenches.get(shard.number()), budgets.get(shard.number()));
+              new ShardConnections(
+                  workbenches.get(shard.number()), budgets.get(shard.number()), lobby);
           shard.addDuty(own);
           return own;
         });

@@ -2,6 +2,7 @@ package dev.ramjet.server.client;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.ramjet.server.command.RefusalLog;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.monitor.ConnectionFigures;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
@@ -49,6 +50,11 @@ final class ConnectionLimit extends ChannelInboundHandlerAdapter {
         "connection limit: {} clients, from the limit of {} open files and the memory",
         limit,
         system.getMaxFileDescriptorCount());
+  }
+
+  /** Strangers get half of the connections. */
+  Lobby newLobby() {
+    return new Lobby("listen", Math.ceilDiv(limit, 2));
   }
 
   boolean hasClients() {

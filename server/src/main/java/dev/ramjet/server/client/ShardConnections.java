@@ -2,9 +2,11 @@ package dev.ramjet.server.client;
 
 import dev.ramjet.server.command.BufferBudget;
 import dev.ramjet.server.command.Workbench;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.users.Guard;
 import io.netty.channel.Channel;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -24,6 +26,9 @@ final class ShardConnections implements Shard.Duty {
 
   private static final int FEWEST_A_TURN = 8;
 
+  private static final Duration SIGN_IN_TIME = Duration.ofSeconds(10);
+
+  private final Lobby lobby;
   private final Workbench workbench;
   private final BufferBudget budget;
   private final Set<Connection> all = new HashSet<>();
@@ -34,7 +39,8 @@ final class ShardConnections implements Shard.Duty {
   private int ticks;
   private int usersRevision;
 
-  ShardConnections(Workbench workbench, BufferBudget budget) {
+  ShardConnections(Workbench workbench, BufferBudget budget, Lobby lobby) {
+    this.lobby = lobby;
     this.workbench = workbench;
     this.budget = budget;
   }
@@ -55,6 +61,9 @@ final class ShardConnections implements Shard.Duty {
     Connection connection = new Connection(channel, this, isPeer);
     all.add(connection);
     channel.pipeline().addLast(connection);
+    if (!connection.session().isAdmitted()) {
+      connection.session().whenSignedIn(lobby.enter(channel, SIGN_IN_TIME)::end);
+    }
   }
 
   void remove(Connection connection) {

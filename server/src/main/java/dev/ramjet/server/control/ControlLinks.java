@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.cluster.control.Message;
 import dev.ramjet.cluster.control.Voter;
 import dev.ramjet.server.config.HostPort;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.shard.Fatal;
 import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.Bootstrap;
@@ -48,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 final class ControlLinks {
   private static final int MOST_FRAME_BYTES = 64 << 20;
   private static final int MOST_CALLERS = 4096;
+  private static final Duration FIRST_FRAME_TIME = Duration.ofSeconds(5);
   private static final int CONNECT_MILLIS = 1000;
   private static final long REDIAL_NANOS = Duration.ofMillis(50).toNanos();
 
@@ -76,6 +78,7 @@ final class ControlLinks {
   private final Receiver receiver;
   private final Map<String, Outgoing> byAddress = new HashMap<>();
   private final Map<String, String> addressesByVoter = new HashMap<>();
+  private final Lobby lobby = Lobby.forNodes("control");
   private int callers;
 
   ControlLinks(EventLoop thread, Executor blocking, Tls tls, Receiver receiver) {
@@ -237,13 +240,26 @@ final class ControlLinks {
     }
   }
 
+  /** With TLS, only a node gets a frame through. Until then it takes no node's place. */
   private final class Incoming extends End {
+    private Lobby.@Nullable Stay stay;
+
     @Override
     public void channelActive(ChannelHandlerContext context) {
       channel = context.channel();
-      if (++callers > MOST_CALLERS) {
-        context.close();
+      stay = lobby.enter(channel, FIRST_FRAME_TIME);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf frame) throws IOException {
+      if (stay != null) {
+        stay.end();
+        stay = null;
+        if (++callers > MOST_CALLERS) {
+          context.close();
+        }
       }
+      super.channelRead0(context, frame);
     }
 
     @Override
@@ -267,7 +283,7 @@ final class ControlLinks {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-      callers--;
+      callers -= stay == null ? 1 : 0;
       receiver.onClosed(this);
     }
   }

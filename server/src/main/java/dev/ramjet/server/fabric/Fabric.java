@@ -3,6 +3,7 @@ package dev.ramjet.server.fabric;
 import dev.ramjet.cluster.map.Member;
 import dev.ramjet.cluster.stream.Wire;
 import dev.ramjet.server.config.HostPort;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.shard.Fatal;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
@@ -17,6 +18,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fabric {
   private static final int CONNECT_MILLIS = 1000;
   private static final int HANDSHAKE_MILLIS = 3000;
-  private static final int GREETING_SECONDS = 5;
+  private static final Duration GREETING_TIME = Duration.ofSeconds(5);
   private static final byte WELCOME = 1;
   private static final byte START_TLS = 2;
 
@@ -45,6 +47,7 @@ public final class Fabric {
   private final String nodeId;
   private final long run;
   private final Tls tls;
+  private final Lobby lobby = Lobby.forNodes("fabric");
 
   public Fabric(Shards shards, String nodeId, long run, Tls tls) {
     this.tls = tls;
@@ -177,6 +180,7 @@ public final class Fabric {
   private final class Doorman extends LengthFieldBasedFrameDecoder {
     private final Receiver receiver;
     private final boolean startsTls;
+    private Lobby.Stay stay = () -> {};
     private boolean greeted;
 
     Doorman(Receiver receiver, boolean startsTls) {
@@ -191,17 +195,8 @@ public final class Fabric {
     }
 
     private void awaitGreeting(ChannelHandlerContext context) {
+      stay = lobby.enter(context.channel(), GREETING_TIME);
       context.read();
-      context
-          .executor()
-          .schedule(
-              () -> {
-                if (!greeted) {
-                  context.close();
-                }
-              },
-              GREETING_SECONDS,
-              TimeUnit.SECONDS);
     }
 
     @Override
@@ -228,6 +223,7 @@ public final class Fabric {
         return;
       }
       greeted = true;
+      stay.end();
       Shard shard = shards.get(greeting.shard());
       if (channel.eventLoop() == shard) {
         shard.run(() -> welcome(greeting, shard, channel));

@@ -23,12 +23,13 @@ final class BasicSignIn {
   /** Answers with a page if the request's user is known, or none is needed. */
   static CompletableFuture<Answer> then(
       Guard guard, HttpRequest request, Session session, Supplier<CompletableFuture<Answer>> page) {
-    if (session.isAdmitted()) {
-      return page.get();
+    Refusal refusal = session.checkAnyUser();
+    if (!Session.NOT_SIGNED_IN.equals(refusal)) {
+      return refusal == null ? page.get() : completedFuture(answerTo(refusal));
     }
     String[] given = decode(request.headers().get(HttpHeaderNames.AUTHORIZATION, "")).split(":", 2);
     if (given.length < 2) {
-      return completedFuture(answerTo(Session.NOT_SIGNED_IN));
+      return completedFuture(answerTo(refusal));
     }
     return guard
         .signIn(session, given[0], given[1])

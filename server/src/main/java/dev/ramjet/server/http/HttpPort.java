@@ -1,5 +1,6 @@
 package dev.ramjet.server.http;
 
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.tls.Tls;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -15,22 +16,21 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Serves {@link Pages}. Each connection gets one answer, so none holds a descriptor for long. */
 @SuppressWarnings("FutureReturnValueIgnored") // Whatever fails here, the connection closes.
 public final class HttpPort implements AutoCloseable {
   private static final int MOST_CONNECTIONS = 32;
-  private static final long CONNECTION_SECONDS = 10;
+  private static final Duration CONNECTION_LIFE = Duration.ofSeconds(10);
 
   private final EventLoopGroup thread =
       new MultiThreadIoEventLoopGroup(
           1, new DefaultThreadFactory("ramjet-http"), NioIoHandler.newFactory());
   private final Pages pages;
   private final Tls tls;
-  private final Set<Channel> oldestFirst = new LinkedHashSet<>();
+  private final Lobby lobby = new Lobby("http", MOST_CONNECTIONS);
 
   public HttpPort(Pages pages, Tls tls) {
     this.tls = tls;
@@ -47,27 +47,11 @@ public final class HttpPort implements AutoCloseable {
             new ChannelInitializer<>() {
               @Override
               protected void initChannel(Channel channel) {
-                admit(channel);
+                lobby.enter(channel, CONNECTION_LIFE);
                 tls.secure(channel, Tls.Side.ACCEPTS_CLIENT);
                 channel.pipeline().addLast(new HttpServerCodec(), new Responder());
               }
             });
-  }
-
-  /** The oldest makes way, so that idle connections cannot lock a health check out. */
-  private void admit(Channel channel) {
-    if (oldestFirst.size() >= MOST_CONNECTIONS) {
-      oldestFirst.iterator().next().close();
-    }
-    oldestFirst.add(channel);
-    var timeout =
-        channel.eventLoop().schedule(() -> channel.close(), CONNECTION_SECONDS, TimeUnit.SECONDS);
-    channel
-        .closeFuture()
-        .addListener(closed -> {
-          oldestFirst.remove(channel);
-          timeout.cancel(false);
-        });
   }
 
   @Override

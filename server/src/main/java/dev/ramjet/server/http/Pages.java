@@ -62,10 +62,11 @@ public final class Pages {
       return completedFuture(Answer.line(HttpResponseStatus.METHOD_NOT_ALLOWED, "use GET"));
     }
     QueryStringDecoder uri = new QueryStringDecoder(request.uri());
-    if (uri.rawPath().equals("/ready")) {
-      return completedFuture(ready(uri.rawQuery(), from.isLoopbackAddress() || !guard.isOn()));
-    }
     Session session = new Session(guard, from, false);
+    if (uri.rawPath().equals("/ready")) {
+      return completedFuture(
+          ready(uri.rawQuery(), from.isLoopbackAddress() || session.checkAnyUser() == null));
+    }
     channel.closeFuture().addListener(_ -> session.onGone());
     return BasicSignIn.then(guard, request, session, () -> page(uri.rawPath(), request, session));
   }

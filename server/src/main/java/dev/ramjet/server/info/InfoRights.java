@@ -14,14 +14,15 @@ import org.jspecify.annotations.Nullable;
 public final class InfoRights {
   private static final Refusal UNKNOWN = Refusal.invalid("unrecognized command");
 
-  private static final Predicate<Rights> ANY_USER = _ -> true;
+  /** For what tells nothing of the data. It is answered before a node knows if there are users. */
+  private static final Predicate<Rights> FINDING_NODES = _ -> true;
 
   private InfoRights() {}
 
   /** Where users sign in, a command that is not listed here is run for nobody. */
   public static @Nullable Refusal check(String text, Session session) {
     Predicate<Rights> need = needOf(InfoCommand.parse(text));
-    if (ANY_USER.equals(need)) {
+    if (FINDING_NODES.equals(need)) {
       return session.isAdmitted() ? null : Session.NOT_SIGNED_IN;
     } else if (need != null) {
       return session.check(need);
@@ -58,8 +59,9 @@ public final class InfoRights {
           "replicas",
           "rack-ids",
           "racks",
-          Handshake.NAME,
-          NodeStatus.COMMAND,
+          Handshake.NAME ->
+          FINDING_NODES;
+      case NodeStatus.COMMAND,
           "statistics",
           "namespace",
           "sets",
@@ -71,7 +73,7 @@ public final class InfoRights {
           "query-show",
           "get-config",
           "roster" ->
-          ANY_USER;
+          _ -> true;
       case Monitor.REPORT_COMMAND, "ramjet-hot-keys", "ramjet-slow-requests" -> Rights::maySeeKeys;
       case "truncate", "truncate-namespace" -> mayTruncate(command);
       case "sindex-create", "sindex-delete" -> rights -> rights.has(Kind.SINDEX_ADMIN);

@@ -20,9 +20,9 @@ public final class EarlierCatalog {
   private final Catalog earlier;
   private final boolean bringsRecords;
 
-  public EarlierCatalog(CatalogFile file, Profile node) throws IOException {
+  public EarlierCatalog(CatalogFile file, Catalog earlier, Profile node) {
     this.file = file;
-    earlier = file.read();
+    this.earlier = earlier;
     bringsRecords = node.stores().stream().anyMatch(Profile.Store::holdsRecords);
   }
 

@@ -2,24 +2,25 @@ package dev.ramjet.server.monitor;
 
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.NodeConfig;
+import dev.ramjet.server.lobby.Lobby;
 import dev.ramjet.server.tls.Tls;
 import dev.ramjet.server.users.Guard;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.rmi.registry.LocateRegistry;
+import java.rmi.Remote;
 import java.rmi.registry.Registry;
 import java.rmi.server.RMIClientSocketFactory;
 import java.rmi.server.RMIServerSocketFactory;
 import java.rmi.server.UnicastRemoteObject;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import javax.management.MBeanServer;
 import javax.management.remote.JMXAuthenticator;
@@ -60,11 +61,14 @@ public final class RemoteJmx implements AutoCloseable {
           + "java.rmi.dgc.*;java.rmi.server.ObjID;java.rmi.server.UID;javax.management.ObjectName;"
           + "javax.security.auth.Subject;!*";
 
-  /** RMI gives each a thread for hours, signed in or not. */
+  /** RMI gives each a thread, and does not say which has signed in. */
   private static final int MOST_CONNECTIONS = 32;
 
-  /** Only RMI's one accepting thread uses it. */
-  private final Queue<Socket> oldestFirst = new ArrayDeque<>();
+  /** Longer than RMI's clients keep an idle connection. */
+  private static final Duration SILENCE = Duration.ofSeconds(20);
+
+  /** One that makes way loses little: RMI dials again for its next call, in the same session. */
+  private final Lobby lobby = new Lobby("jmx", MOST_CONNECTIONS);
 
   private final Registry registry;
   private final RMIConnectorServer connector;
@@ -77,7 +81,11 @@ public final class RemoteJmx implements AutoCloseable {
         new ServerSocket(address.getPort(), 0, address.getAddress()) {
           @Override
           public Socket accept() throws IOException {
-            return tls.secure(admit(super.accept()));
+            Caller caller = new Caller();
+            implAccept(caller);
+            caller.stay =
+                lobby.enter(caller.getInetAddress(), () -> CloseHelper.quietClose(caller));
+            return tls.secure(caller);
           }
         };
     port = socket.getLocalPort();
@@ -91,29 +99,57 @@ public final class RemoteJmx implements AutoCloseable {
             ARGUMENT_CLASSES,
             RMIConnectorServer.CREDENTIALS_FILTER_PATTERN,
             ARGUMENT_CLASSES);
-    registry = LocateRegistry.createRegistry(port, dialer, onePort);
+
     var exported = new RMIJRMPServerImpl(port, dialer, onePort, settings);
     connector =
         new RMIConnectorServer(
             new JMXServiceURL("rmi", "localhost", port), settings, exported, readOnly());
     connector.start();
-    registry.rebind("jmxrmi", exported.toStub());
+    registry = fixedRegistry(port, dialer, onePort, exported.toStub());
   }
 
-  /** The oldest makes way. RMI dials again for its next call, within the same session. */
-  private Socket admit(Socket accepted) {
-    oldestFirst.removeIf(Socket::isClosed);
-    if (oldestFirst.size() >= MOST_CONNECTIONS) {
-      CloseHelper.quietClose(oldestFirst.remove());
+  private static final class Caller extends Socket {
+    volatile Lobby.Stay stay = () -> {};
+
+    @Override
+    public void close() throws IOException {
+      stay.end();
+      super.close();
     }
-    oldestFirst.add(accepted);
-    return accepted;
+  }
+
+  /**
+   * Any account on this machine may write to RMI's public kind of registry, and could so have
+   * clients send their passwords elsewhere. This is the kind that the JDK's own agent uses.
+   */
+  private static Registry fixedRegistry(
+      int port,
+      @Nullable RMIClientSocketFactory dialer,
+      RMIServerSocketFactory listener,
+      Remote entry)
+      throws IOException {
+    try {
+      Constructor<?> constructor =
+          Class.forName("sun.management.jmxremote.SingleEntryRegistry")
+              .getDeclaredConstructor(
+                  int.class,
+                  RMIClientSocketFactory.class,
+                  RMIServerSocketFactory.class,
+                  String.class,
+                  Remote.class);
+      constructor.setAccessible(true);
+      return (Registry) constructor.newInstance(port, dialer, listener, "jmxrmi", entry);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("this JVM has no registry that only reads: " + e, e);
+    }
   }
 
   /** RMI takes these from system properties only. An operator's own stand. */
   private static void configureRmi(NodeConfig config, InetSocketAddress address) {
     // It would otherwise stop the shards for a full collection every hour.
     System.getProperties().putIfAbsent("sun.rmi.dgc.server.gcInterval", "" + Long.MAX_VALUE / 2);
+    System.getProperties()
+        .putIfAbsent("sun.rmi.transport.tcp.readTimeout", "" + SILENCE.toMillis());
     if (config.advertise() != null || !address.getAddress().isAnyLocalAddress()) {
       HostPort dialable = config.dialable(address);
       System.getProperties().putIfAbsent("java.rmi.server.hostname", dialable.host());

@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import dev.ramjet.cluster.map.Catalog;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -28,8 +29,21 @@ final class Directory {
   private final Catalog catalog;
   private final Map<String, Rights> rightsByUser = new ConcurrentHashMap<>();
 
+  /** By user. They outlast a revision, or any change would give every user a fresh second. */
+  private final Map<String, Quotas> quotas;
+
   Directory(Catalog catalog) {
+    this(catalog, new ConcurrentHashMap<>());
+  }
+
+  private Directory(Catalog catalog, Map<String, Quotas> quotas) {
     this.catalog = catalog;
+    this.quotas = quotas;
+  }
+
+  Directory followedBy(Catalog next) {
+    quotas.keySet().removeIf(name -> next.get(USERS + name).isEmpty());
+    return new Directory(next, quotas);
   }
 
   Catalog catalog() {
@@ -77,10 +91,16 @@ final class Directory {
 
   Optional<Rights> rightsOf(String name) {
     return Optional.ofNullable(
-        rightsByUser.computeIfAbsent(name, _ -> user(name).map(this::rightsOf).orElse(null)));
+        rightsByUser.computeIfAbsent(
+            name, _ -> user(name).map(user -> rightsOf(name, user)).orElse(null)));
   }
 
-  private Rights rightsOf(User user) {
-    return new Rights(user, user.roles().stream().flatMap(role -> role(role).stream()).toList());
+  private Rights rightsOf(String name, User user) {
+    List<Role> roles = user.roles().stream().flatMap(role -> role(role).stream()).toList();
+    return new Rights(
+        user,
+        roles,
+        quotas.compute(
+            name, (_, old) -> Objects.requireNonNullElse(old, Quotas.NONE).under(roles)));
   }
 }

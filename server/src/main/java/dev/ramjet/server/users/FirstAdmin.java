@@ -90,7 +90,7 @@ public final class FirstAdmin implements AutoCloseable {
   private void runWhenJoined() {
     while (activity != null && !Thread.currentThread().isInterrupted()) {
       try {
-        if (membership.map().version() > 0) {
+        if (membership.map().hasCatalog()) {
           run();
         }
       } catch (IOException e) {

@@ -33,14 +33,15 @@ public final class Guard implements AutoCloseable {
 
   private final boolean isConfigured;
 
-  /** Only a cluster with TLS can be given users. */
-  private final boolean mayFindUsers;
-
   private final EpochClock wallClock;
   private final NanoClock monotonicClock;
   private final FairQueue slowWork = new FairQueue();
   private final Map<Verdict, Long> verdicts = new ConcurrentHashMap<>();
   private volatile @Nullable Membership membership;
+
+  /** Only a cluster with TLS can be given users. */
+  private volatile boolean awaitsUsers;
+
   private volatile Directory latest = new Directory(Catalog.EMPTY);
 
   // The thread of the slow work only
@@ -49,12 +50,16 @@ public final class Guard implements AutoCloseable {
 
   public Guard(NodeConfig config, EpochClock wallClock, NanoClock monotonicClock) {
     isConfigured = config.users() != null;
-    mayFindUsers = !isConfigured && config.isClustered() && config.tls() != null;
+    awaitsUsers = !isConfigured && config.isClustered() && config.tls() != null;
     this.wallClock = wallClock;
     this.monotonicClock = monotonicClock;
   }
 
-  /** Until this is called, it knows no users. */
+  /** Takes a single node's users from its file, since HTTP and JMX answer while the data loads. */
+  public void recall(Catalog own) {
+    latest = new Directory(own);
+  }
+
   public void follow(Membership source) {
     membership = source;
   }
@@ -67,7 +72,10 @@ public final class Guard implements AutoCloseable {
   /** Whether it cannot tell yet if there are users. A request could wait until there are. */
   boolean awaitsUsers() {
     Membership source = membership;
-    return mayFindUsers && (source == null || source.map().version() == 0);
+    if (awaitsUsers && source != null && source.map().hasCatalog()) {
+      awaitsUsers = false;
+    }
+    return awaitsUsers;
   }
 
   /** Changes whenever somebody's rights may have. */
@@ -86,7 +94,7 @@ public final class Guard implements AutoCloseable {
   private synchronized Directory refresh(Membership source) {
     Catalog catalog = source.map().catalog();
     if (catalog.revision() != latest.catalog().revision()) {
-      latest = new Directory(catalog);
+      latest = latest.followedBy(catalog);
     }
     return latest;
   }
@@ -104,6 +112,8 @@ public final class Guard implements AutoCloseable {
       throw new DeniedException(
           ResultCode.ADDRESS_NOT_ALLOWED, "the user's roles do not allow this address");
     }
+    slowWork.onSignedIn(session.from());
+    session.onSignedIn();
   }
 
   /** An unknown user gets the answer of a wrong password, and no sooner. */
@@ -115,6 +125,9 @@ public final class Guard implements AutoCloseable {
           passwords = passwords == null ? new Passwords(monotonicClock) : passwords;
           Verdict verdict = passwords.check(attempt, user);
           verdicts.merge(verdict, 1L, Long::sum);
+          if (verdict != Verdict.RIGHT) {
+            slowWork.onFailed(attempt.from());
+          }
           // A name that is nobody's may be a password in the wrong place.
           if (verdict == Verdict.WRONG && logLimit.admitsLine()) {
             LOG.warn(

@@ -37,12 +37,11 @@ public final class Rights {
   private final User user;
   private final Grant[] grants;
   private final List<IpSubnetFilterRule> networks;
-  private final Quota reads;
-  private final Quota writes;
+  private final Quotas quotas;
   private final boolean isBatch;
 
-  /** Roles that name no addresses, or no quota, have no say in those. */
-  Rights(User user, List<Role> roles) {
+  /** Roles that name no addresses have no say in those. */
+  Rights(User user, List<Role> roles, Quotas quotas) {
     this.user = user;
     grants =
         roles.stream()
@@ -51,8 +50,7 @@ public final class Rights {
             .toArray(Grant[]::new);
     networks =
         roles.stream().flatMap(role -> role.addresses().stream()).map(Role::network).toList();
-    reads = new Quota(roles.stream().mapToLong(Role::readQuota).max().orElse(0));
-    writes = new Quota(roles.stream().mapToLong(Role::writeQuota).max().orElse(0));
+    this.quotas = quotas;
     isBatch = user.roles().contains(Role.BATCH);
   }
 
@@ -163,7 +161,7 @@ public final class Rights {
   }
 
   Quota quotaOf(Request request) {
-    return request.has(MessageFlags.WRITE) ? writes : reads;
+    return request.has(MessageFlags.WRITE) ? quotas.writes() : quotas.reads();
   }
 
   User user() {

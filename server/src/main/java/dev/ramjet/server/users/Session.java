@@ -38,6 +38,7 @@ public final class Session {
   /** Null while nobody is signed in. */
   private @Nullable Rights rights;
 
+  private Runnable onSignedIn = () -> {};
   private volatile boolean isGone;
 
   /**
@@ -70,6 +71,14 @@ public final class Session {
     seen = null;
   }
 
+  public void whenSignedIn(Runnable action) {
+    onSignedIn = action;
+  }
+
+  void onSignedIn() {
+    onSignedIn.run();
+  }
+
   /** Says that the connection has closed. Any thread may. */
   public void onGone() {
     isGone = true;
@@ -87,6 +96,11 @@ public final class Session {
   /** Whether the user's requests should give way to others'. */
   public boolean isBatch() {
     return isChecked() && rights != null && rights.isBatch();
+  }
+
+  /** For what takes a user, and no privilege. */
+  public @Nullable Refusal checkAnyUser() {
+    return check(_ -> true);
   }
 
   public @Nullable Refusal check(Predicate<Rights> need) {

@@ -47,7 +47,8 @@ class ControlCodecTest {
     Profile.Store store =
         new Profile.Store(new NamespaceRules("test", 8, 1, 1, true, false), 5, 1, 0, true, false);
     Profile node =
-        new Profile("a", 9, new Profile.Addresses("a:1", "a:2", "a:3"), 0, 1, null, List.of(store));
+        new Profile(
+            "a", 9, new Profile.Addresses("a:1", "a:2", "a:3"), 0, 1, null, List.of(store), false);
     ControlState state = new ControlState(ClusterMap.alone(node), 100, Map.of("a", 99L));
 
     assertThat(

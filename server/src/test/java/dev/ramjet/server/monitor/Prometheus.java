@@ -11,10 +11,9 @@ import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.NodeFixture;
 import dev.ramjet.server.testing.Programs;
+import dev.ramjet.server.testing.TestCluster;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -42,9 +41,7 @@ final class Prometheus implements AutoCloseable {
             .replace("15s", "500ms")
             .replaceAll("targets: .*", "targets: ['" + HostPort.of(node) + "']");
     Files.copy(SHIPPED.resolve("alerts.yml"), folder.resolve("alerts.yml"));
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      address = NodeFixture.HOST + ":" + free.getLocalPort();
-    }
+    address = NodeFixture.HOST + ":" + TestCluster.freePort();
     log = folder.resolve("prometheus.log");
     process =
         new ProcessBuilder(

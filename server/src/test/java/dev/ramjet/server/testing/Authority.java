@@ -2,6 +2,7 @@ package dev.ramjet.server.testing;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.netty.util.NetUtil;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
@@ -68,14 +69,21 @@ public final class Authority {
     return issue(NAME, Use.SERVER, "EC", Duration.ofDays(30));
   }
 
-  public Issued issue(String dnsName, Use use, String algorithm, Duration life) {
-    byte[] names = der(0x30, der(0x82, dnsName.getBytes(US_ASCII)));
+  /** The hosts are names or IP addresses, with spaces between them. */
+  public Issued issue(String hosts, Use use, String algorithm, Duration life) {
+    byte[] names =
+        der(0x30, Stream.of(hosts.split(" ", 0)).map(Authority::nameOf).toArray(byte[][]::new));
     return sign(
         "test",
         newKeys(algorithm),
         life,
         extension("11", names),
         extension("25", der(0x30, hex(use.id))));
+  }
+
+  private static byte[] nameOf(String host) {
+    byte[] address = NetUtil.createByteArrayFromIpAddressString(host);
+    return address == null ? der(0x82, host.getBytes(US_ASCII)) : der(0x87, address);
   }
 
   private Issued sign(String subject, KeyPair subjects, Duration life, byte[]... extensions) {

@@ -8,6 +8,7 @@ import com.aerospike.client.Info;
 import com.aerospike.client.policy.ClientPolicy;
 import com.aerospike.client.policy.Policy;
 import com.aerospike.client.policy.TlsPolicy;
+import dev.ramjet.server.config.HostPort;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -26,8 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
+import javax.management.remote.JMXServiceURL;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import org.agrona.CloseHelper;
@@ -162,6 +165,21 @@ public abstract class NodeFixture implements AutoCloseable {
 
   public final InetSocketAddress httpAddress() {
     return new InetSocketAddress(InetAddress.ofLiteral(HOST), httpPort);
+  }
+
+  /** Where its log says that JMX is. */
+  public final HostPort jmxAddress() {
+    return HostPort.parse(
+        Pattern.compile("JMX on (\\S+),")
+            .matcher(String.join("\n", log()))
+            .results()
+            .toList()
+            .getLast()
+            .group(1));
+  }
+
+  public final JMXServiceURL jmxUrl() throws IOException {
+    return new JMXServiceURL("service:jmx:rmi:///jndi/rmi://" + jmxAddress() + "/jmxrmi");
   }
 
   /** A stock client for the current run. It never retries, so it hides no failure. */

@@ -33,6 +33,11 @@ public final class SignIn {
             .with(Part.CREDENTIAL, credential));
   }
 
+  /** One with no password. */
+  public static byte[] frameOfLogin(String user) {
+    return frame(bytesOf(AdminMessage.request(AdminCommand.LOGIN).with(Part.USER, user)));
+  }
+
   public static int authenticate(RawClient socket, String user, byte[] token) {
     var request =
         AdminMessage.request(AdminCommand.AUTHENTICATE)
@@ -43,17 +48,25 @@ public final class SignIn {
 
   /** The first message of the reply. */
   public static AdminMessage ask(RawClient socket, AdminMessage request) {
-    ByteBuf body = Unpooled.buffer();
-    request.write(body);
-    return ask(socket, ByteBufUtil.getBytes(body));
+    return ask(socket, bytesOf(request));
   }
 
   public static AdminMessage ask(RawClient socket, byte[] body) {
     try {
-      socket.send(Frames.join(List.of(Frames.header(Frame.TYPE_ADMIN, body.length), body)));
+      socket.send(frame(body));
       return AdminMessage.read(Unpooled.wrappedBuffer(socket.readFrame()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static byte[] bytesOf(AdminMessage request) {
+    ByteBuf body = Unpooled.buffer();
+    request.write(body);
+    return ByteBufUtil.getBytes(body);
+  }
+
+  private static byte[] frame(byte[] body) {
+    return Frames.join(List.of(Frames.header(Frame.TYPE_ADMIN, body.length), body));
   }
 }

@@ -53,7 +53,7 @@ public final class TestCluster implements AutoCloseable {
   /**
    * Below the ports that the system hands out, any of which it might give away before the start.
    */
-  private static int freePort() {
+  public static int freePort() {
     int first = FIRST_PORT + (int) (ProcessHandle.current().pid() % BLOCKS) * PORTS_A_BLOCK;
     for (int tried = 1; ; tried++) {
       try (ServerSocket free =
