@@ -1,12 +1,11 @@
 package dev.ramjet.cli;
 
-import dev.ramjet.cli.support.Words;
-import dev.ramjet.protocol.Info;
-import dev.ramjet.protocol.ResultCode;
-
 import com.google.gson.Gson;
+import dev.ramjet.cli.support.Words;
 import dev.ramjet.client.PlainClient;
 import dev.ramjet.cluster.map.Member;
+import dev.ramjet.protocol.Info;
+import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.info.NodeStatus;
 import dev.ramjet.server.info.NodeStatus.OfMember;
 import dev.ramjet.server.info.NodeStatus.OfNamespace;
@@ -57,7 +56,10 @@ record ClusterStatus(
     String answer = InfoSocket.ask(client, address, NodeStatus.COMMAND, TIMEOUT);
     if (!answer.startsWith("{")) {
       String notJoined = Info.error(ResultCode.PARTITION_UNAVAILABLE, "");
-throw new IOException(answer.startsWith(notJoined) ? address + ": " + Words.printable(answer.substring(notJoined.length())) : address + " is not a Ramjet node");
+      throw new IOException(
+          answer.startsWith(notJoined)
+              ? address + ": " + Words.printable(answer.substring(notJoined.length()))
+              : address + " is not a Ramjet node");
     }
     return new Gson().fromJson(answer, NodeStatus.class);
   }

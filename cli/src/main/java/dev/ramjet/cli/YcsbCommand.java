@@ -14,7 +14,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -146,21 +145,12 @@ final class YcsbCommand implements Callable<Integer> {
     }
     properties.setProperty(Client.DB_PROPERTY, binding.getClass().getName());
     properties.setProperty(Client.DO_TRANSACTIONS_PROPERTY, String.valueOf(phase == Phase.RUN));
-    if (!properties.containsKey(BindingSettings.HOSTS)
-        || spec.commandLine().getParseResult().hasMatchedOption("--host")) {
-      properties.setProperty(BindingSettings.HOSTS, String.join(",", hosts.all()));
-    }
     SecuritySettings security = hosts.signIn.settings();
-    BiConsumer<String, @Nullable Object> pass =
-        (name, value) -> {
-          if (value != null) {
-            properties.putIfAbsent(name, value.toString());
-          }
-        };
-    pass.accept(BindingSettings.USER, security.user());
-    pass.accept(BindingSettings.PASSWORD_FILE, security.passwordFile());
-    pass.accept(BindingSettings.TLS_CA, security.tlsAuthorities());
-    pass.accept(BindingSettings.TLS_NAME, security.tlsName());
+    pass(properties, BindingSettings.HOSTS, "--host", String.join(",", hosts.all()));
+    pass(properties, BindingSettings.USER, "--user", security.user());
+    pass(properties, BindingSettings.PASSWORD_FILE, "--password-file", security.passwordFile());
+    pass(properties, BindingSettings.TLS_CA, "--tls-ca", security.tlsAuthorities());
+    pass(properties, BindingSettings.TLS_NAME, "--tls-name", security.tlsName());
     if (threads != null) {
       properties.setProperty(Client.THREAD_COUNT_PROPERTY, positive("-threads", threads));
     }
@@ -174,6 +164,15 @@ final class YcsbCommand implements Callable<Integer> {
       properties.setProperty(Client.LABEL_PROPERTY, label);
     }
     return properties;
+  }
+
+  /** An option that was typed counts over a property, and a property over an option's default. */
+  private void pass(Properties properties, String name, String option, @Nullable Object value) {
+    if (value != null
+        && (!properties.containsKey(name)
+            || spec.commandLine().getParseResult().hasMatchedOption(option))) {
+      properties.setProperty(name, value.toString());
+    }
   }
 
   private void load(Path file, Properties into) {

@@ -103,6 +103,13 @@ class SecureToolsTest {
   }
 
   @Test
+  void ycsbPrefersATypedOptionToAProperty() throws IOException {
+    Path wrong = Files.writeString(files.resolve("wrong"), "wrong");
+    assertThat(as("nobody", wrong, "ycsb load a -p ramjet.user=other").expect(3))
+        .contains("cannot sign in as nobody");
+  }
+
+  @Test
   void bothYcsbBindingsSignIn() throws DBException {
     Properties properties = new Properties();
     properties.putAll(

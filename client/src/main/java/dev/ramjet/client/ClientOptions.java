@@ -143,7 +143,7 @@ public final class ClientOptions {
     return new Settings(
         values.seeds,
         values.resolver::resolve,
-        values.security.security(),
+        values.security.security().withSeeds(values.seeds),
         values.clusterName,
         values.rack,
         values.connectTimeout,

@@ -73,7 +73,7 @@ public final class SecurityOptions {
 
   /**
    * Uses TLS, and expects this name in each node's certificate. The default is the host that is
-   * dialed.
+   * dialed or, for a peer that is known only by its IP address, the first seed that is a name.
    */
   public SecurityOptions withTlsName(String name) {
     if (!name.matches("[\\w.-]+")) {
@@ -122,7 +122,7 @@ public final class SecurityOptions {
   /** All who use these options share one session, and the password is hashed once. */
   synchronized Security security() {
     if (security == null) {
-      security = new Security(tls, this::tlsNameOf, user, password);
+      security = new Security(tls, tlsName, user, password);
     }
     return security;
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.aerospike.client.policy.AdminPolicy;
+import dev.ramjet.protocol.AdminMessage;
 import dev.ramjet.server.testing.Authority;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.NodeFixture;
@@ -31,7 +32,12 @@ class SecurityTest {
   static void start(@TempDir Path files) throws IOException {
     Authority authority = new Authority();
     node.trust(authority);
-    node.start(authority.install(authority.forNode(), files) + node.withUsers());
+    node.start(
+        authority.install(
+                authority.issue(
+                    Authority.NAME + " localhost", Authority.Use.SERVER, "EC", Duration.ofDays(9)),
+                files)
+            + node.withUsers());
     trusting = SecurityOptions.none().withTls(files.resolve("ca.pem")).withTlsName(Authority.NAME);
     AdminPolicy patient = new AdminPolicy();
     patient.timeout = (int) Await.DEADLINE.toMillis();
@@ -75,6 +81,43 @@ class SecurityTest {
           .isExactlyInstanceOf(RamjetException.class)
           .hasFieldOrPropertyWithValue("code", ErrorCode.NOT_PERMITTED)
           .hasMessageContaining("no role of this user");
+    }
+  }
+
+  @Test
+  void withNoNameSetThatOfTheSeedServesForNodesThatAreKnownByAddress() throws IOException {
+    SecurityOptions unnamed =
+        SecurityOptions.none()
+            .withTls(trusting.tls().orElseThrow())
+            .withUser("admin", node.passwordFile());
+    String address = Clients.seed(node.clientAddress());
+    ClientOptions byName = ClientOptions.seeds("localhost:" + node.clientAddress().getPort());
+
+    assertThat(PlainClient.of(byName.withSecurity(unnamed)).info(address, "status", Await.DEADLINE))
+        .isEqualTo("ok");
+    for (ClientOptions strict :
+        List.of(with(unnamed), byName.withSecurity(unnamed.withTlsName("other.test")))) {
+      assertThatThrownBy(() -> PlainClient.of(strict).info(address, "status", Await.DEADLINE))
+          .hasMessageContaining("TLS failed");
+    }
+  }
+
+  @Test
+  void withoutTlsThePasswordIsSentOnlyToANodeThatHasAnsweredInTheClear() throws IOException {
+    SecurityOptions clear = SecurityOptions.none().withUser("admin", NodeFixture.PASSWORD);
+    assertThatThrownBy(() -> RamjetClient.connect(with(clear)))
+        .hasMessageContaining("it may want TLS");
+    assertThat(clear.security().opening().has(AdminMessage.Part.CREDENTIAL)).isFalse();
+
+    try (TestNode plain = new TestNode()) {
+      plain.start(plain.withUsers());
+      ClientOptions options =
+          ClientOptions.seeds(Clients.seed(plain.clientAddress()))
+              .withConnectTimeout(Await.DEADLINE)
+              .withTimeout(Await.DEADLINE);
+      try (RamjetClient client = RamjetClient.connect(options.withSecurity(clear))) {
+        assertThat(client.get(KEY)).isEmpty();
+      }
     }
   }
 

@@ -9,12 +9,13 @@ import dev.ramjet.protocol.Info;
 import dev.ramjet.protocol.Password;
 import dev.ramjet.protocol.ResultCode;
 import io.netty.buffer.ByteBuf;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -28,21 +29,45 @@ import org.springframework.security.crypto.bcrypt.BCrypt;
  * login's token serves for every further connection, to any node. Any thread may use it.
  */
 public final class Security {
+  /**
+   * No node takes it. Without TLS it goes first, so that a port that wants TLS is never sent the
+   * password in the clear.
+   */
+  private static final byte[] NO_TOKEN = new byte[1];
+
   private final @Nullable SSLContext tls;
-  private final UnaryOperator<String> tlsNameOfHost;
+  private final @Nullable String tlsName;
+  private final List<String> seedHosts;
   private final String user;
   private final String credential;
-  private final AtomicReference<byte[]> token = new AtomicReference<>(new byte[0]);
+  private final AtomicReference<byte[]> token;
 
   /**
+   * @param tlsName null to expect each node's host
    * @param user empty for none
    */
   public Security(
-      @Nullable SSLContext tls, UnaryOperator<String> tlsNameOfHost, String user, String password) {
+      @Nullable SSLContext tls, @Nullable String tlsName, String user, String password) {
     this.tls = tls;
-    this.tlsNameOfHost = tlsNameOfHost;
+    this.tlsName = tlsName;
+    seedHosts = List.of();
     this.user = user;
     credential = user.isEmpty() ? "" : Password.credential(password, BCrypt::hashpw);
+    token = new AtomicReference<>(tls == null ? NO_TOKEN : new byte[0]);
+  }
+
+  private Security(Security shared, List<String> seedHosts) {
+    tls = shared.tls;
+    tlsName = shared.tlsName;
+    this.seedHosts = seedHosts;
+    user = shared.user;
+    credential = shared.credential;
+    token = shared.token;
+  }
+
+  /** For the cluster of these seeds. It shares this one's session. */
+  public Security withSeeds(List<InetSocketAddress> seeds) {
+    return new Security(this, seeds.stream().map(InetSocketAddress::getHostString).toList());
   }
 
   public boolean usesTls() {
@@ -72,8 +97,21 @@ public final class Security {
     return secure;
   }
 
+  /**
+   * Nodes name their peers by IP address, which certificates seldom have, so a seed's name serves.
+   */
   private String nameOf(InetSocketAddress node) {
-    return tlsNameOfHost.apply(node.getHostString());
+    String host = node.getHostString();
+    if (tlsName != null) {
+      return tlsName;
+    }
+    return isName(host) || seedHosts.contains(host)
+        ? host
+        : seedHosts.stream().filter(Security::isName).findFirst().orElse(host);
+  }
+
+  private static boolean isName(String host) {
+    return !host.contains(":") && !NetUtil.isValidIpV4Address(host);
   }
 
   private static SSLParameters checkingName(SSLParameters parameters) {
@@ -94,8 +132,10 @@ public final class Security {
   /** The first message that signs a connection in, or null if there is no user. */
   public @Nullable AdminMessage opening() {
     byte[] known = requireNonNull(token.get());
-    if (known.length == 0) {
-      return user.isEmpty() ? null : login();
+    if (user.isEmpty()) {
+      return null;
+    } else if (known.length == 0) {
+      return login();
     }
     return AdminMessage.request(AdminCommand.AUTHENTICATE)
         .with(Part.USER, user)

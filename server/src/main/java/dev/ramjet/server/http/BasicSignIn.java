@@ -29,7 +29,7 @@ final class BasicSignIn {
     }
     String[] given = decode(request.headers().get(HttpHeaderNames.AUTHORIZATION, "")).split(":", 2);
     if (given.length < 2) {
-      return completedFuture(answerTo(refusal));
+      return completedFuture(answerTo(Session.NOT_SIGNED_IN));
     }
     return guard
         .signIn(session, given[0], given[1])

@@ -41,13 +41,13 @@ class FairQueueTest {
     assertThat(flood.getLast()).isCompletedExceptionally();
     queue.onSignedIn(host(1));
     queue.onFailed(host(1));
-    var honest = CompletableFuture.allOf(submit(2, "new"), submit(1, "known"), submit(1, "known"));
+    var honest = CompletableFuture.allOf(submit(2, "new"), submit(1, "known"), submit(1, "again"));
 
     mayRun.complete(null);
     honest.join();
 
     Await.until("the flood has its turns too", () -> order.size() > 6);
     assertThat(order.stream().limit(6))
-        .containsExactlyInAnyOrder("flood", "flood", "flood", "known", "known", "new");
+        .containsExactlyInAnyOrder("flood", "flood", "flood", "known", "again", "new");
   }
 }
