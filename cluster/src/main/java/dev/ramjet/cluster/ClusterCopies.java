@@ -10,7 +10,7 @@ import dev.ramjet.storage.format.Stamp;
 record ClusterCopies(Primaries primaries, Backups backups) implements Copies {
   @Override
   public boolean mayEvictHere(int partition) {
-    return primaries.acceptsEvictions(partition);
+    return primaries.acceptsEvictions(partition, false);
   }
 
   @Override
@@ -19,7 +19,7 @@ record ClusterCopies(Primaries primaries, Backups backups) implements Copies {
   }
 
   @Override
-  public void askPrimary(Digest key, Stamp version, Verdict verdict) {
-    backups.askToEvict(key, version, verdict);
+  public void askPrimary(Digest key, Stamp version, boolean isAwaited, Verdict verdict) {
+    backups.askToEvict(key, version, isAwaited, verdict);
   }
 }

@@ -238,6 +238,11 @@ public final class StoreShard implements AutoCloseable {
             || log.indexRoom().isFull());
   }
 
+  /** Whether it must be sent nothing but deletes. See {@link VersionWriter#isOverrun}. */
+  public boolean isOverrun() {
+    return evictor == null && versions.isOverrun();
+  }
+
   public boolean isServing() {
     return !stopping && !log.fence().isRaised();
   }

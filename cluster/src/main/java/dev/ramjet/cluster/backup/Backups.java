@@ -25,6 +25,7 @@ public final class Backups {
   private final long[] leasedUntilNanos;
   private final List<PrimaryLink> links = new ArrayList<>();
   private final BitSet released = new BitSet();
+  private long installs;
 
   public Backups(LocalShard shard) {
     this.shard = shard;
@@ -126,6 +127,15 @@ public final class Backups {
     }
   }
 
+  void countInstall() {
+    installs++;
+  }
+
+  /** How many versions have been flushed, from all primaries. */
+  long installs() {
+    return installs;
+  }
+
   /** Until when an earlier primary may be serving reads on this copy's word. */
   public long leasedUntilNanos(int partition) {
     return leasedUntilNanos[partition];
@@ -155,12 +165,12 @@ public final class Backups {
         && requireNonNull(shard.assignment(partition)).inSync().size() >= shard.rules().minCopies();
   }
 
-  public void askToEvict(Digest key, Stamp version, Copies.Verdict verdict) {
+  public void askToEvict(Digest key, Stamp version, boolean isAwaited, Copies.Verdict verdict) {
     Session session = sessions[shard.partitionOf(key)];
     if (session == null) {
       verdict.onEnded(false);
     } else {
-      session.link.askToEvict(key, version, verdict);
+      session.link.askToEvict(key, version, isAwaited, verdict);
     }
   }
 

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.cluster.map.Assignment;
 import dev.ramjet.cluster.map.Member;
 import dev.ramjet.cluster.replica.LocalShard;
+import dev.ramjet.cluster.stream.Room;
 import dev.ramjet.cluster.stream.ToBackup;
 import dev.ramjet.cluster.stream.ToBackupCodec;
 import dev.ramjet.cluster.stream.ToPrimary;
 import dev.ramjet.cluster.stream.ToPrimaryCodec;
 import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.cluster.stream.Wire;
+import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Clearing;
 import dev.ramjet.storage.access.Operation;
@@ -27,6 +29,7 @@ import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,15 +71,13 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
   private long receivedThrough;
   private long flushedThrough;
   private long lastFrameNanos;
+  private long installsAtAck;
   private int ackedMapVersion;
   private boolean owesAck;
   private boolean closed;
 
   /** Whether a partition is being cleared, which later messages must not overtake. */
   private boolean clearing;
-
-  /** Whether the message just read must be read again, once earlier ones have been applied. */
-  private boolean putBack;
 
   PrimaryLink(LocalShard shard, Backups backups, String peerId, long peerRun, Wire wire) {
     this.shard = shard;
@@ -142,13 +143,24 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
         && shard.store().isServing()) {
       owesAck = false;
       ackedMapVersion = shard.map().version();
-      out.ack(receivedThrough, flushedThrough, ackedMapVersion, shard.store().isFull());
+      out.ack(receivedThrough, flushedThrough, ackedMapVersion, room());
+      installsAtAck = backups.installs();
     }
     ByteBuf answer = out.finish();
     if (answer != null) {
       wire.send(answer);
     }
     return more;
+  }
+
+  private Room room() {
+    StoreShard store = shard.store();
+    if (shard.rules().evicts()) {
+      return backups.installs() > installsAtAck && store.stall() != null
+          ? Room.BEING_MADE
+          : Room.LEFT;
+    }
+    return store.isOverrun() ? Room.OVERRUN : store.isFull() ? Room.FULL : Room.LEFT;
   }
 
   /** Returns whether it started work, for which storage must be polled, or stopped early. */
@@ -160,13 +172,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
         flushing.add(unread.removeFirst());
         continue;
       }
-      int start = bytes.readerIndex();
       ToBackupCodec.read(bytes, scratch, this);
-      if (putBack) {
-        putBack = false;
-        bytes.readerIndex(start);
-        break;
-      }
       count++;
     }
     return count > 0;
@@ -235,7 +241,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
       backups.refuse(session);
     } else {
       session.isSettled = false;
-      clear(session, Clearing.drop(partition, stamp, () -> session.isOpen));
+      clear(session, Clearing.drop(partition, stamp, () -> session.isOpen), session::onWiped);
     }
   }
 
@@ -247,21 +253,22 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     }
     session.lastSequence = Math.max(session.lastSequence, version.sequence());
     if (version.kind() == RecordKind.TRUNCATION) {
+      DirectBuffer set = version.truncatedSet();
       clear(
           session,
-          Clearing.install(
-              session.partition, version.truncatedSet(), version.stamp(), () -> session.isOpen));
+          Clearing.install(session.partition, set, version.stamp(), () -> session.isOpen),
+          () -> session.onTruncated(set));
     } else {
       (idleInstalls.isEmpty() ? new Install() : idleInstalls.removeLast())
           .start(session, version, unread.getFirst());
     }
   }
 
-  private void clear(Session session, Clearing order) {
-    putBack = session.installsInFlight > 0;
-    if (putBack) {
-      return;
-    }
+  /**
+   * It overtakes the installs that are under way, since those may wait for evictions whose
+   * tombstones come after it.
+   */
+  private void clear(Session session, Clearing order, Runnable onCleared) {
     Frame frame = unread.getFirst();
     clearing = true;
     shard
@@ -269,7 +276,9 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
         .clear(
             order.then(outcome -> {
               clearing = false;
-              if (outcome != Outcome.OK) {
+              if (outcome == Outcome.OK) {
+                onCleared.run();
+              } else {
                 backups.refuse(session);
               }
               awaitFlush(frame);
@@ -323,9 +332,9 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     }
   }
 
-  void askToEvict(Digest key, Stamp version, Copies.Verdict verdict) {
+  void askToEvict(Digest key, Stamp version, boolean isAwaited, Copies.Verdict verdict) {
     evictions.put(++lastEviction, verdict);
-    out.evict(lastEviction, key, version);
+    out.evict(lastEviction, key, version, isAwaited);
   }
 
   /** One version on its way into storage. Reused. */
@@ -333,12 +342,13 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     private final Version version = new Version();
     private @Nullable Session session;
     private @Nullable Frame frame;
+    private long arrival;
 
     void start(Session of, Version arrived, Frame in) {
       session = of;
       frame = in;
       version.set(arrived);
-      of.installsInFlight++;
+      arrival = of.beginInstall();
       in.unflushed++;
       shard.store().execute(this);
     }
@@ -354,11 +364,14 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
     @Override
     public void decide(@Nullable StoredRecord current, Change change) {
       Session of = requireNonNull(session);
-      if (of.isOpen) {
-        version.install(change);
-        if (mayAwaitEvictions(of)) {
-          change.bindToCapacity();
-        }
+      if (!of.isOpen || of.wasWipedAfter(arrival)) {
+        return;
+      }
+      version.install(change);
+      if (of.wasTruncatedAfter(arrival, version.setName())) {
+        change.delete(); // Not nothing, as this copy may hold an older version in another set.
+      } else if (mayAwaitEvictions(of)) {
+        change.bindToCapacity();
       }
     }
 
@@ -374,7 +387,8 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
       if (outcome != Outcome.OK) {
         backups.refuse(requireNonNull(session));
       }
-      requireNonNull(session).installsInFlight--;
+      requireNonNull(session).endInstall();
+      backups.countInstall();
       requireNonNull(frame).unflushed--;
       idleInstalls.add(this);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.cluster.map.Member;
 import dev.ramjet.cluster.replica.Lease;
 import dev.ramjet.cluster.replica.LocalShard;
+import dev.ramjet.cluster.stream.Room;
 import dev.ramjet.cluster.stream.ToBackup;
 import dev.ramjet.cluster.stream.ToBackupCodec;
 import dev.ramjet.cluster.stream.ToPrimary;
@@ -57,7 +58,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
   private long lateAtNanos;
   private long redialNanos;
   private int peerMapVersion;
-  private boolean full;
+  private Room room = Room.LEFT;
   private boolean urgent;
 
   BackupLink(LocalShard shard, Primaries primaries, Member peer, int peerShard) {
@@ -144,7 +145,11 @@ final class BackupLink implements Wire.Listener, ToPrimary {
   }
 
   boolean isFull() {
-    return full;
+    return room == Room.FULL || isOverrun();
+  }
+
+  boolean isOverrun() {
+    return room == Room.OVERRUN;
   }
 
   // Sending
@@ -197,7 +202,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
     wire = null;
     redialNanos = shard.nowNanos() + REDIAL_NANOS;
     peerMapVersion = 0;
-    full = false;
+    room = Room.LEFT;
     unreceived.clear();
     unflushed.clear();
     unflushedBytes = 0;
@@ -225,7 +230,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
   }
 
   @Override
-  public void ack(long received, long flushed, int mapVersion, boolean isFull) {
+  public void ack(long received, long flushed, int mapVersion, Room roomNow) {
     while (!unreceived.isEmpty() && unreceived.getFirst().through() <= received) {
       Sent sent = unreceived.removeFirst();
       receivedThrough = sent.through();
@@ -240,7 +245,8 @@ final class BackupLink implements Wire.Listener, ToPrimary {
     }
     primaries.onAck(mapVersion != peerMapVersion);
     peerMapVersion = mapVersion;
-    full = isFull;
+    room = roomNow;
+    progressNanos = room == Room.BEING_MADE ? shard.nowNanos() : progressNanos;
   }
 
   private Optional<Follower> followerIn(int session, int partition) {
@@ -294,9 +300,10 @@ final class BackupLink implements Wire.Listener, ToPrimary {
    * tombstone whatever this one holds.
    */
   @Override
-  public void evict(int request, Digest key, Stamp version) {
+  public void evict(int request, Digest key, Stamp version, boolean isAwaited) {
     Evictor evictor = shard.store().evictor();
-    Reign reign = primaries.reignOf(shard.partitionOf(key));
+    int partition = shard.partitionOf(key);
+    Reign reign = primaries.reignOf(partition);
     Follower follower = reign == null ? null : reign.followerOn(this);
     if (evictor == null || follower == null || !follower.getsWrites()) {
       out.evicted(request, false);
@@ -306,6 +313,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
     evictor.evict(
         key,
         follower.state == Follower.State.WHOLE ? version : null,
+        () -> primaries.acceptsEvictions(partition, isAwaited),
         isGone -> {
           if (Objects.equals(wire, asker)) {
             out.evicted(request, isGone);

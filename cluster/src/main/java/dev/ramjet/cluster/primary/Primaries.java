@@ -182,12 +182,15 @@ public final class Primaries {
   /**
    * Unlike other writes, evictions do not wait for a backup's backlog, which may be waiting for
    * them.
+   *
+   * @param isAwaited whether it does wait. Those pass a pause too, which cannot find the partition
+   *     still until the backlog is flushed.
    */
-  public boolean acceptsEvictions(int partition) {
+  public boolean acceptsEvictions(int partition, boolean isAwaited) {
     Reign reign = byPartition[partition];
     return reign != null
         && reign.admits(false)
-        && !shard.pause().isOn()
+        && (isAwaited || !shard.pause().isOn())
         && !reign.hasTooFewCopies();
   }
 

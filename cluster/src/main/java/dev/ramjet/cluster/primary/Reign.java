@@ -5,6 +5,7 @@ import dev.ramjet.cluster.map.Proposal;
 import dev.ramjet.cluster.replica.KeyRequest;
 import dev.ramjet.cluster.replica.LocalShard;
 import dev.ramjet.cluster.stream.Version;
+import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.RecordKind;
 import java.util.ArrayList;
@@ -206,14 +207,16 @@ final class Reign {
     return committed;
   }
 
-  /** Whether a write could add more than a backup has room for. */
-  boolean hasFullFollower() {
+  /** Keeps a write from taking space that a backup does not have. */
+  void limitToRoomOfFollowers(Change change) {
     for (int i = 0; i < followers.size(); i++) {
-      if (followers.get(i).getsWrites() && followers.get(i).link.isFull()) {
-        return true;
+      Follower follower = followers.get(i);
+      if (follower.getsWrites() && follower.link.isOverrun()) {
+        change.forbidStoring();
+      } else if (follower.getsWrites() && follower.link.isFull()) {
+        change.forbidGrowth();
       }
     }
-    return false;
   }
 
   // Serving

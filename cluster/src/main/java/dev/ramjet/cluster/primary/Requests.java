@@ -168,9 +168,7 @@ final class Requests {
         change.cancel();
       } else if (change.isWanted()) {
         deciding = this;
-        if (of.hasFullFollower()) {
-          change.forbidGrowth();
-        }
+        of.limitToRoomOfFollowers(change);
       }
     }
 

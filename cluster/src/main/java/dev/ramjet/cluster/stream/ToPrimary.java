@@ -10,10 +10,8 @@ public interface ToPrimary {
   /**
    * Answers frames by their {@code through}. It confirms the primary's epoch for every partition
    * that the backup has not refused by now.
-   *
-   * @param full whether the backup has no room for more records
    */
-  void ack(long receivedThrough, long flushedThrough, int mapVersion, boolean full);
+  void ack(long receivedThrough, long flushedThrough, int mapVersion, Room room);
 
   void opened(int session, int partition, Stamp mark);
 
@@ -36,8 +34,12 @@ public interface ToPrimary {
   /** Asks the primary to write a key again, as the backup's record is damaged. */
   void damaged(Digest key);
 
-  /** Asks the primary to evict a version, as the backup is short of room. */
-  void evict(int request, Digest key, Stamp version);
+  /**
+   * Asks the primary to evict a version, as the backup is short of room.
+   *
+   * @param isAwaited whether a writer waits for that room
+   */
+  void evict(int request, Digest key, Stamp version, boolean isAwaited);
 
   /** A client has read the key on the backup, which counts against its eviction. */
   void wasRead(Digest key);

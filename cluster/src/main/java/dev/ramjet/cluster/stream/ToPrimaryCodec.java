@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal")
 public final class ToPrimaryCodec implements ToPrimary {
   private static final RecordKind[] KINDS = RecordKind.values();
+  private static final Room[] ROOMS = Room.values();
   private static final int ACK = 1;
   private static final int OPENED = 2;
   private static final int NEEDS_COPY = 3;
@@ -48,12 +49,12 @@ public final class ToPrimaryCodec implements ToPrimary {
   }
 
   @Override
-  public void ack(long receivedThrough, long flushedThrough, int mapVersion, boolean full) {
+  public void ack(long receivedThrough, long flushedThrough, int mapVersion, Room room) {
     begin(ACK)
         .writeLong(receivedThrough)
         .writeLong(flushedThrough)
         .writeInt(mapVersion)
-        .writeBoolean(full);
+        .writeByte(room.ordinal());
   }
 
   @Override
@@ -101,8 +102,9 @@ public final class ToPrimaryCodec implements ToPrimary {
   }
 
   @Override
-  public void evict(int request, Digest key, Stamp version) {
-    Fields.writeStamp(Fields.writeDigest(begin(EVICT).writeInt(request), key), version);
+  public void evict(int request, Digest key, Stamp version, boolean isAwaited) {
+    Fields.writeStamp(Fields.writeDigest(begin(EVICT).writeInt(request), key), version)
+        .writeBoolean(isAwaited);
   }
 
   @Override
@@ -114,7 +116,7 @@ public final class ToPrimaryCodec implements ToPrimary {
   public static void read(ByteBuf in, ToPrimary to) {
     int type = in.readByte();
     switch (type) {
-      case ACK -> to.ack(in.readLong(), in.readLong(), in.readInt(), in.readBoolean());
+      case ACK -> to.ack(in.readLong(), in.readLong(), in.readInt(), ROOMS[in.readByte()]);
       case OPENED -> to.opened(in.readInt(), in.readUnsignedShort(), Fields.readStamp(in));
       case NEEDS_COPY -> to.needsCopy(in.readInt(), in.readUnsignedShort());
       case HOLDS ->
@@ -129,7 +131,11 @@ public final class ToPrimaryCodec implements ToPrimary {
       case FETCHED -> to.fetched(in.readInt(), in.readBoolean() ? new Version().read(in) : null);
       case DAMAGED -> to.damaged(Fields.readDigest(in, new Digest()));
       case EVICT ->
-          to.evict(in.readInt(), Fields.readDigest(in, new Digest()), Fields.readStamp(in));
+          to.evict(
+              in.readInt(),
+              Fields.readDigest(in, new Digest()),
+              Fields.readStamp(in),
+              in.readBoolean());
       case WAS_READ -> to.wasRead(Fields.readDigest(in, new Digest()));
       default -> throw new IndexOutOfBoundsException("message type " + type);
     }

@@ -46,6 +46,9 @@ final class Clients {
   int expiring;
   int mostBodyBytes = 300;
 
+  /** If set, the body of every write, apart from its first and last bytes. */
+  byte[] fixedBody;
+
   /** The time to live of the writes that do not expire soon; 0 for ever. */
   int lastingSeconds;
 
@@ -147,6 +150,14 @@ final class Clients {
 
   void sendRead(Run node, int key) {
     new Call(node, key, Level.READ, History.ANY).start();
+  }
+
+  void sendWrite(int key) {
+    new Call(primaryOf(key), key, Level.WRITE, ++lastValue).start();
+  }
+
+  void awaitAnswers() {
+    world.await(() -> Optional.of("requests have no answer").filter(_ -> !open.isEmpty()));
   }
 
   void truncateAny() {
@@ -294,9 +305,10 @@ final class Clients {
       if (value == History.ABSENT) {
         change.delete();
       } else if (value != History.ANY) {
-        UnsafeBuffer body = new UnsafeBuffer(new byte[bodyBytes]);
+        UnsafeBuffer body =
+            new UnsafeBuffer(fixedBody == null ? new byte[bodyBytes] : fixedBody.clone());
         body.putLong(0, value);
-        body.putLong(bodyBytes - Long.BYTES, ~value);
+        body.putLong(body.capacity() - Long.BYTES, ~value);
         expiresAtSeconds =
             ttlSeconds == 0 ? Label.NEVER_EXPIRES : at.store().nowMillis() / 1000 + ttlSeconds;
         change.store(bytes(setOf(key)), body, (int) value & 0xffff, expiresAtSeconds);

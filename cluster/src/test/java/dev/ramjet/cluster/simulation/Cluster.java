@@ -22,8 +22,6 @@ import java.util.function.BooleanSupplier;
 
 /** Simulated nodes with one namespace. */
 final class Cluster implements AutoCloseable {
-  static final Geometry GEOMETRY = new Geometry(32 << 10);
-
   final World world;
   final Network network;
   final FakeRaft raft;
@@ -32,6 +30,7 @@ final class Cluster implements AutoCloseable {
   final ByteBufAllocator allocator = PooledByteBufAllocator.DEFAULT;
   final List<String> seeds = new ArrayList<>();
   final List<Host> hosts = new ArrayList<>();
+  Geometry geometry = new Geometry(32 << 10);
   int deviceSegments = 48;
   long fabricBytes;
 
@@ -53,7 +52,7 @@ final class Cluster implements AutoCloseable {
             rack,
             isSeed,
             holdsData,
-            GEOMETRY.positionOf(deviceSegments));
+            geometry.positionOf(deviceSegments));
     hosts.add(host);
     if (isSeed) {
       seeds.add(host.id);

@@ -2,6 +2,8 @@ package dev.ramjet.cluster.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ramjet.storage.format.Geometry;
+import dev.ramjet.storage.support.NativeBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -55,14 +57,17 @@ class DeviceStoriesTest extends Story {
     return host;
   }
 
-  /** Makes a value and its segment's summary unreadable, so that nothing says whose it was. */
-  private static void spoilWithSummary(Host host, long value) {
-    long first = Cluster.GEOMETRY.positionOf(0);
-    int size = Cluster.GEOMETRY.segmentBytes();
+  /** Spoils a short value, its batch's header and its segment's summary: all that name its key. */
+  private void spoilWithSummary(Host host, long value) {
+    long first = cluster.geometry.positionOf(0);
+    int size = cluster.geometry.segmentBytes();
     placesOf(host, value)
         .forEach(at -> {
           host.device.spoil(at);
-          host.device.spoil((int) (first + (at - first) / size * size + size - 1));
+          int segment = (int) (first + (at - first) / size * size);
+          int block = at / NativeBuffer.BLOCK_BYTES * NativeBuffer.BLOCK_BYTES;
+          host.device.spoil(Math.max(block, segment + Geometry.FIRST_BATCH_OFFSET));
+          host.device.spoil(segment + size - 1);
         });
   }
 
@@ -90,6 +95,7 @@ class DeviceStoriesTest extends Story {
     Host away = backup();
     long old = clients.readAll().getFirst();
     cluster.kill(away, false);
+    clients.mostBodyBytes = 100;
     IntStream.range(0, 20).forEach(_ -> clients.write(IntStream.of(8)));
     clients.write(IntStream.of(0));
     long value = clients.readAll().getFirst();

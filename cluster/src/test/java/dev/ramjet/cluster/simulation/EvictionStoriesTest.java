@@ -24,14 +24,15 @@ class EvictionStoriesTest extends Story {
   @BeforeEach
   void formWithASmallNode() {
     cluster = new Cluster(world, new NamespaceRules("test", 8, 3, 2, true, true));
-    // With a few bits of tag, a burst of waiting writers would stand in line for every key.
+    // Reads are remembered by tag, so with a few bits of it every key would pass for a hot one.
     cluster.shape = new IndexShape(8, 16, 38);
     cluster.deviceSegments = 160;
     cluster.add(0, true, true);
     cluster.add(0, true, true);
     cluster.deviceSegments = 80;
     small = cluster.add(0, true, true);
-    cluster.hosts.forEach(host -> host.indexMemory = new IndexMemory(IndexMode.RAM, 1 << 20));
+    small.shardCount = 2; // Shards keep equal shares, so they need equally many partitions.
+    small.indexMemory = new IndexMemory(IndexMode.FLASH, 0);
     cluster.startAll();
     cluster.awaitReplicated();
     clients = new Clients(cluster, MANY_KEYS);
@@ -67,7 +68,7 @@ class EvictionStoriesTest extends Story {
             .mapToInt(Long::intValue)
             .summaryStatistics();
     assertThat(byPartition.getSum()).isBetween(700L, 1200L);
-    assertThat(byPartition.getMin()).isGreaterThan(byPartition.getMax() / 2);
+    assertThat(byPartition.getMin()).isGreaterThan(byPartition.getMax() * 2 / 3);
     checkAll();
   }
 

@@ -98,7 +98,7 @@ final class Run implements Agent.Host {
             cluster.rules.evicts(),
             false,
             cluster.shape,
-            Cluster.GEOMETRY),
+            cluster.geometry),
         List.of(host.device),
         host.indexFolder,
         new Environment(

@@ -38,6 +38,7 @@ public final class Change {
   long sequence;
   boolean shadows;
   boolean mayGrow;
+  boolean mayStore;
   boolean isBoundByCapacity;
 
   Change() {}
@@ -112,9 +113,14 @@ public final class Change {
     isBoundByCapacity = true;
   }
 
-  /** Makes it fail as on a full device if it would take more space. */
+  /** Makes it fail as on a full device if it would take more space, compressed or plain. */
   public void forbidGrowth() {
     mayGrow = false;
+  }
+
+  /** Makes it fail as on a full device unless it deletes. */
+  public void forbidStoring() {
+    mayStore = false;
   }
 
   public boolean isWanted() {
@@ -129,6 +135,7 @@ public final class Change {
     isStamped = false;
     shadows = false;
     mayGrow = true;
+    mayStore = true;
     isBoundByCapacity = true;
   }
 }

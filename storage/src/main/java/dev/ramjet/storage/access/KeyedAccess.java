@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.storage.cache.RecordCache;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Geometry;
-import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.Entries;
@@ -15,6 +14,7 @@ import dev.ramjet.storage.index.Slice;
 import dev.ramjet.storage.log.FlushWaiter;
 import dev.ramjet.storage.log.LogReader;
 import dev.ramjet.storage.log.LogWriter;
+import dev.ramjet.storage.log.Purpose;
 import dev.ramjet.storage.log.ShardLog;
 import java.util.ArrayDeque;
 import org.agrona.collections.Long2ObjectHashMap;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * Runs one shard's operations on single keys.
  *
  * <p>An operation finds the index entries with its key's tag, fetches their records until one has
- * its digest, and decides. Whenever it must wait, for a read or for room, later operations with the
- * same tag queue behind it, and it then starts over from the index, which the cleaner or a
+ * its digest, and decides. Whenever it must wait, for a read or for room, later operations on the
+ * same key queue behind it, and it then starts over from the index, which the cleaner or a
  * truncation may have changed.
  *
  * <p>Deciding does not wait for flushes: the next write to a key builds on the last at once, so a
@@ -42,7 +42,7 @@ public final class KeyedAccess {
   private final VersionWriter.Previous previous = new VersionWriter.Previous();
   private final ArrayDeque<Task> idleTasks = new ArrayDeque<>();
 
-  /** The last task in line for each tag that has one waiting. */
+  /** The last task in line for each key that has one waiting, by the mix of its digest. */
   private final Long2ObjectHashMap<Task> lastInLine = new Long2ObjectHashMap<>();
 
   private final StalledWriters stalled;
@@ -113,13 +113,9 @@ public final class KeyedAccess {
     lastInLine.put(task.line, task);
   }
 
-  /** Whether an operation on a key with this tag would have to wait its turn. */
-  public boolean isWaitedFor(int partition, long tag) {
-    return lastInLine.containsKey(lineOf(partition, tag));
-  }
-
-  private static long lineOf(int partition, long tag) {
-    return (long) partition << IndexEntry.TAG_BITS | tag;
+  /** Whether an operation on this key would have to wait its turn. */
+  public boolean isWaitedFor(Digest key) {
+    return lastInLine.containsKey(key.mixed());
   }
 
   /** Runs a task that waited, and those behind it, which can all use what was just fetched. */
@@ -201,7 +197,7 @@ public final class KeyedAccess {
       this.operation = operation;
       partition = index.shape().partitionOf(operation.key());
       tag = index.shape().tagOf(operation.key());
-      line = lineOf(partition, tag);
+      line = operation.key().mixed();
       others.clear();
       follower = null;
       outcome = null;
@@ -303,6 +299,8 @@ public final class KeyedAccess {
         return overflow(result);
       }
       Digest key = requireNonNull(operation).key();
+      // In a cache the writers ahead wait for the cleaner, whose work this delete lightens.
+      hasTurn |= overflow != null && need.purpose == Purpose.DELETE;
       hasTurn &= !log.indexRoom().mustWait(need.addsKey) && !versions.isWatcherBehind();
       result = hasTurn ? versions.write(key, change, previous, need) : null;
       if (result == Outcome.OK) {

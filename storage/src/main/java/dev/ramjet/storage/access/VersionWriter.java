@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class VersionWriter {
   private static final DirectBuffer NO_SET = new UnsafeBuffer(new byte[0]);
 
+  /** A hundredth more than its capacity is half of what the cleaner can still cope with. */
+  private static final int OVERRUN_DIVISOR = 100;
+
   /** The version that a change replaces. Reused. */
   static final class Previous {
     Slice slice = new Slice();
@@ -70,6 +73,7 @@ public final class VersionWriter {
   private @Nullable VersionWatcher watcher;
   private long clientBytes;
   private long savedBytes;
+  private boolean grewUnforeseen;
 
   /** The body of the change that was last measured, unless it is to be stored plain. */
   private @Nullable DirectBuffer packed;
@@ -133,15 +137,25 @@ public final class VersionWriter {
     boolean fits =
         change.mayGrow
             ? need.growthBytes <= 0 || log.ledger().hasRoomFor(need.growthBytes)
-            : need.growthBytes <= 0 && !hidesGrowth(change, previous);
-    return fits ? Outcome.OK : Outcome.DEVICE_FULL;
+            : need.growthBytes <= 0 && !growsWhenPlain(change, previous);
+    return fits && change.mayStore ? Outcome.OK : Outcome.DEVICE_FULL;
   }
 
-  /** Whether it would take more space on a copy that does not compress. */
-  private boolean hidesGrowth(Change change, Previous previous) {
-    return previous.record != null
-        && packed != null
-        && change.body.capacity() > previous.record.body().capacity();
+  private static boolean growsWhenPlain(Change change, Previous previous) {
+    return previous.record == null || change.body.capacity() > previous.record.body().capacity();
+  }
+
+  /**
+   * Whether versions that were no longer than those they replaced have taken a copy well past its
+   * capacity. Their primary cannot foresee that, as it does not know how they compress here.
+   */
+  public boolean isOverrun() {
+    grewUnforeseen = grewUnforeseen && isWellPastCapacity();
+    return grewUnforeseen;
+  }
+
+  private boolean isWellPastCapacity() {
+    return !log.ledger().hasRoomFor(-log.pool().fullBytes() / OVERRUN_DIVISOR);
   }
 
   /** Returns null, having changed nothing, if the log has no room just now. */
@@ -175,6 +189,11 @@ public final class VersionWriter {
       label.setExpiresAtSeconds(change.expiresAtSeconds);
       DirectBuffer body = storedBody(change);
       label.add(packed == null ? 0 : Label.PACKED);
+      grewUnforeseen |=
+          change.isStamped
+              && need.growthBytes > 0
+              && !growsWhenPlain(change, previous)
+              && isWellPastCapacity();
       clientBytes += change.body.capacity();
       savedBytes += change.body.capacity() - body.capacity();
       if (need.extents == 0) {

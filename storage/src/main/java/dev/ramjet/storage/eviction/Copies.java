@@ -19,7 +19,7 @@ public interface Copies {
         }
 
         @Override
-        public void askPrimary(Digest key, Stamp version, Verdict verdict) {
+        public void askPrimary(Digest key, Stamp version, boolean isAwaited, Verdict verdict) {
           verdict.onEnded(false);
         }
       };
@@ -33,6 +33,10 @@ public interface Copies {
 
   boolean mayAskPrimary(int partition);
 
-  /** Asks the key's primary to evict this version. The key is valid during the call. */
-  void askPrimary(Digest key, Stamp version, Verdict verdict);
+  /**
+   * Asks the key's primary to evict this version. The key is valid during the call.
+   *
+   * @param isAwaited whether a writer waits for the room
+   */
+  void askPrimary(Digest key, Stamp version, boolean isAwaited, Verdict verdict);
 }

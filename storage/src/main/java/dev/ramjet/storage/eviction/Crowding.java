@@ -48,11 +48,16 @@ public final class Crowding {
       keys.set(shard, log.index().records());
       awaitedBytes.set(shard, awaited);
       boolean leavesItToOthers = hadExcess && !hasExcess(shard) && fullness() > 1;
-      if (leavesItToOthers || sum(awaitedBytes) > 0) {
+      if (leavesItToOthers || isAwaited()) {
         log.ledger().publish();
         wakeShards.run();
       }
     }
+  }
+
+  /** Whether a writer on any shard waits for evictions. */
+  boolean isAwaited() {
+    return sum(awaitedBytes) > 0;
   }
 
   private boolean hasExcess(int shard) {

@@ -18,6 +18,7 @@ import dev.ramjet.storage.schedule.Job;
 import dev.ramjet.storage.schedule.Priority;
 import dev.ramjet.storage.schedule.Scheduler;
 import java.util.ArrayDeque;
+import java.util.function.BooleanSupplier;
 import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -156,9 +157,11 @@ public final class Evictor implements AutoCloseable {
    *
    * @param version a later one stays; given null, any goes, and a tombstone is written even for
    *     none
+   * @param isAllowed asked just before it is done
    */
-  public void evict(Digest key, @Nullable Stamp version, Copies.Verdict verdict) {
-    if (!access.executeEviction(new Delete(key, version, verdict))) {
+  public void evict(
+      Digest key, @Nullable Stamp version, BooleanSupplier isAllowed, Copies.Verdict verdict) {
+    if (!access.executeEviction(new Delete(key, version, isAllowed, verdict))) {
       verdict.onEnded(false);
     }
   }
@@ -222,14 +225,18 @@ public final class Evictor implements AutoCloseable {
      */
     private boolean handOn(StoredRecord record) {
       Label label = record.label();
-      if (copies.mayEvictHere(victim.partition())) {
+      BooleanSupplier mayEvictHere = () -> copies.mayEvictHere(victim.partition());
+      if (mayEvictHere.getAsBoolean()) {
         return access.executeEviction(
-            new Delete(label.digest(), label.stamp(), this), slice, victim.address(), record);
+            new Delete(label.digest(), label.stamp(), mayEvictHere, this),
+            slice,
+            victim.address(),
+            record);
       }
-      if (access.isWaitedFor(victim.partition(), victim.tag())) {
+      if (access.isWaitedFor(label.digest())) {
         return false;
       }
-      copies.askPrimary(label.digest(), label.stamp(), this);
+      copies.askPrimary(label.digest(), label.stamp(), crowding.isAwaited(), this);
       return true;
     }
 
@@ -245,13 +252,15 @@ public final class Evictor implements AutoCloseable {
   private final class Delete implements Operation {
     private final Digest key;
     private final @Nullable Stamp version;
+    private final BooleanSupplier isAllowed;
     private final Copies.Verdict verdict;
     private boolean deletes;
     private boolean foundRecord;
 
-    Delete(Digest key, @Nullable Stamp version, Copies.Verdict verdict) {
+    Delete(Digest key, @Nullable Stamp version, BooleanSupplier isAllowed, Copies.Verdict verdict) {
       this.key = new Digest().set(key);
       this.version = version;
+      this.isAllowed = isAllowed;
       this.verdict = verdict;
     }
 
@@ -269,7 +278,7 @@ public final class Evictor implements AutoCloseable {
     public void decide(@Nullable StoredRecord current, Change change) {
       foundRecord = current != null;
       deletes =
-          copies.mayEvictHere(log.index().shape().partitionOf(key))
+          isAllowed.getAsBoolean()
               && (version == null || (current != null && !current.label().isAfter(version)));
       if (deletes) {
         change.repeat(null);

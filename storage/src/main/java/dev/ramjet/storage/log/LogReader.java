@@ -9,6 +9,7 @@ import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.Label;
+import dev.ramjet.storage.format.PackedBody;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.schedule.DeviceGate;
 import dev.ramjet.storage.schedule.Priority;
@@ -91,10 +92,20 @@ public final class LogReader implements AutoCloseable {
       return null;
     }
     if (!segment.isFlushed(offset)) {
-      return peeked.wrap(writer.unflushedRecord(segment, offset), IndexEntry.sizeBound(entryKey));
+      peeked.wrap(writer.unflushedRecord(segment, offset), IndexEntry.sizeBound(entryKey));
+      return isSlowToUnpack(peeked) ? null : peeked;
     }
     long item = cache.itemAt(IndexEntry.tag(entryKey), address);
     return item == RecordCache.MISS ? null : cache.recordOf(item);
+  }
+
+  /**
+   * Thousands of requests in one turn could each unpack it anew. If it is read instead, they line
+   * up behind that read and share it, and their answers had to wait for its flush anyway.
+   */
+  private static boolean isSlowToUnpack(StoredRecord record) {
+    return record.label().has(Label.PACKED)
+        && new PackedBody().wrap(record.body()).plainBytes() > POOLED_BYTES;
   }
 
   /** Reads a record that {@link #peek} did not have. The receiver is called later, never now. */

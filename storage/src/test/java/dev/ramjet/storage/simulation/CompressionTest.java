@@ -321,6 +321,18 @@ class CompressionTest {
     assertAllAreRead();
   }
 
+  @Test
+  void soDoCrowdsThatTakeTurnsAtTwoThatAreNotFlushedYet() throws IOException {
+    start(Compression.ZSTD);
+    add(1, Profiles::of);
+    String large = range(0, 200).mapToObj(Profiles::of).toList().toString();
+    client.sendPut(1, large);
+    client.sendPut(2, large);
+
+    assertThat(client.getAll(range(0, 20).map(turn -> 1 + turn % 2))).containsOnly(large);
+    assertThat(machine.total(ShardStats::deviceReads)).as("one shared read of each").isEqualTo(2);
+  }
+
   /** A primary forbids growth for the sake of a full copy, which may not compress. */
   @Test
   void aRecordThatMayNotGrowCannotGrowByCompressingWell() throws IOException {
