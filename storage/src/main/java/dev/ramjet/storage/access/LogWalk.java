@@ -44,27 +44,22 @@ public final class LogWalk implements AutoCloseable {
   public record Position(long fromUse, List<Long> openUses) {
     public static final Position START = new Position(0, List.of());
 
-    boolean includes(long use) {
-      return use >= fromUse || openUses.contains(use);
     }
-  }
 
-  private record Listing(Source source, Summary summary) {}
+private record Listing(Source source, Summary summary) {}
 
   private final ShardLog log;
   private final DiskQueue disk;
-  private final Stamp after;
-  private final boolean deletesOnly;
-  private final LongHashSet seenUses = new LongHashSet();
+  private final SegmentPool.Search search;
   private final ArrayDeque<SegmentPool.Closed> unread = new ArrayDeque<>();
   private final ArrayDeque<Listing> listings = new ArrayDeque<>();
-  private final Position start;
+  
   private Position position;
 
-  /** The uses of the segments that were open when {@link #unread} was filled. */
-  private List<Long> openUses = List.of();
+  /** What comes after {@link #unread}. */
+private Position unfetched;
 
-  private boolean reading;
+private boolean reading;
   private boolean hasOpenSegments;
   private boolean failed;
   private boolean closed;
@@ -75,9 +70,7 @@ public final class LogWalk implements AutoCloseable {
   public LogWalk(ShardLog log, DiskQueue disk, Stamp after, boolean deletesOnly, Position start) {
     this.log = log;
     this.disk = disk;
-    this.after = after;
-    this.deletesOnly = deletesOnly;
-    this.start = position = start;
+    search = new SegmentPool.Search(log.shard(), after, deletesOnly); unfetched = position = start;
   }
 
   public Step advance() {
@@ -139,26 +132,15 @@ public final class LogWalk implements AutoCloseable {
 
   private boolean isWanted(Label label) {
     int partition = log.index().shape().partitionOf(label.digest());
-    return label.isAfter(after)
+    return label.isAfter(search.after())
         && ShardLog.ownerOf(partition, log.partitionStep()) == log.shard()
         && !log.marks().isOfDroppedCopy(label);
   }
 
   /** Returns false if it must wait. */
   private boolean fetchMore() {
-    if (unread.isEmpty()) {
-      openUses = log.pool().openUses(log.shard());
-      unread.addAll(
-          log.pool()
-              .closed(
-                  log.shard(),
-                  trailer ->
-                      trailer.newest().isAfter(after)
-                          && (!deletesOnly || trailer.deleteBytes() > 0)
-                          && start.includes(trailer.header().use())
-                          && !seenUses.contains(trailer.header().use())));
-    }
-    if (!unread.isEmpty()) {
+    if (unread.isEmpty()) { findUnread(); }
+if (!unread.isEmpty()) {
       readSummary(unread.remove());
       return false;
     }
@@ -169,11 +151,22 @@ public final class LogWalk implements AutoCloseable {
     return hasOpenSegments;
   }
 
-  private void readSummary(SegmentPool.Closed next) {
+  /** Takes a few at a time, as a large device has millions. */
+private void findUnread() {
+SegmentPool pool = log.pool();
+long fromUse = unfetched.fromUse();
+for (long use : unfetched.openUses()) {
+if (use < fromUse) { pool.findAt(use, search, unread); }
+}
+while (unread.isEmpty() && fromUse <= pool.lastUse()) { fromUse = pool.findFrom(fromUse, search, unread); }
+unfetched = new Position(fromUse, pool.openUses(log.shard()));
+}
+
+private void readSummary(SegmentPool.Closed next) {
     Segment segment = next.segment();
     long use = next.trailer().header().use();
-    seenUses.add(use);
-    position = use > position.fromUse() ? new Position(use, openUses) : position;
+    
+    position = use > position.fromUse() ? new Position(use, unfetched.openUses()) : position;
     int length = SegmentTrailer.footerBytes(next.trailer().summaryBytes());
     NativeBuffer footer = new NativeBuffer(length);
     reading = true;

@@ -27,13 +27,13 @@ public final class Entries {
     set(at, key, place);
   }
 
-  /** Adds others' entries, where both lists are in tag order. */
-  public void addAllInOrder(Entries others) {
-    int old = count - 1;
-    count += others.count;
-    makeRoomFor(count);
-    for (int added = others.count - 1, to = count - 1; added >= 0; to--) {
-      if (old >= 0 && tag(old) > others.tag(added)) {
+  /** Adds some of another list's entries, where both lists are in tag order. */
+public void addInOrder(Entries others, int from, int end) {
+int old = count - 1;
+count += end - from;
+makeRoomFor(count);
+for (int added = end - 1, to = count - 1; added >= from; to--) {
+if (old >= 0 && tag(old) > others.tag(added)) {
         set(to, key(old), place(old--));
       } else {
         set(to, others.key(added), others.place(added--));
@@ -67,7 +67,7 @@ public final class Entries {
   }
 
   /** In a list in tag order, the number of entries that have a lower tag. */
-  int countBelow(long tag) {
+  public int countBelow(long tag) {
     int low = 0;
     for (int high = count; low < high; ) {
       int middle = (low + high) >>> 1;

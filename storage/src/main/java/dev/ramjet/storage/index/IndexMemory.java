@@ -78,6 +78,7 @@ public record IndexMemory(IndexMode mode, long limitBytes) {
   public long passBytes(long summaryBytes, IndexShape shape) {
     long twoPagesAPartition =
         2L * shape.partitionCount() * shape.entriesPerPage() * IndexEntry.BYTES;
-    return Math.max(twoPagesAPartition, followsKeys() ? summaryBytes / 128 : limitBytes / 4);
+    long fewestBytes = Math.max(twoPagesAPartition, summaryBytes / (2L * shape.partitionCount()));
+return Math.max(fewestBytes, followsKeys() ? summaryBytes / 128 : limitBytes / 4);
   }
 }

@@ -15,7 +15,10 @@ final class Run {
   private Range[] ranges;
   private StoredRange[] stored = {new StoredRange(0, Tags.END)};
 
-  /** No entry expires before this. */
+  private int rangeCount = 1;
+private int storedCount = 1;
+
+/** No entry expires before this. */
   private long earliestExpirySeconds = IndexEntry.NEVER;
 
   /** How many of its entries are of records. The index keeps count. */
@@ -26,17 +29,17 @@ final class Run {
   }
 
   Range rangeOf(long tag) {
-    return ranges[Tags.indexIn(ranges, tag)];
+    return ranges[Tags.indexIn(ranges, rangeCount, tag)];
   }
 
   StoredRange storedRangeOf(long tag) {
-    return stored[Tags.indexIn(stored, tag)];
+    return stored[Tags.indexIn(stored, storedCount, tag)];
   }
 
   /** Cuts the stored range that holds this tag in two, and returns the upper. */
   StoredRange splitStoredAt(long tag) {
     StoredRange upper = new StoredRange(tag, storedRangeOf(tag).endTag);
-    stored = Tags.insert(stored, upper);
+    stored = Tags.insert(stored, storedCount++, upper);
     return upper;
   }
 
@@ -46,7 +49,7 @@ final class Run {
     Range upper =
         range.pageCount() > MAX_RANGE_PAGES && !range.hasAdditions() ? range.split() : null;
     if (upper != null) {
-      ranges = Tags.insert(ranges, upper);
+      ranges = Tags.insert(ranges, rangeCount++, upper);
     }
   }
 
@@ -60,9 +63,7 @@ final class Run {
 
   /** Makes the file seem to have nothing of one set or, given {@link ShardSets#NONE}, of any. */
   void hideStored(int setId) {
-    for (StoredRange range : stored) {
-      range.hide(setId);
-    }
+    for (int i = 0; i < storedCount; i++) { stored[i].hide(setId); }
   }
 
   long earliestExpirySeconds() {

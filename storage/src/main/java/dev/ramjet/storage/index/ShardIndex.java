@@ -353,7 +353,7 @@ public final class ShardIndex implements AutoCloseable {
     }
   }
 
-  /** Takes all of a partition's entries at a restart, in tag order, with their sets counted. */
+  /** Takes a partition's next entries at a restart, in tag order, with their sets counted. Entries that share a tag must come together. */
   public void restore(int partition, Entries entries, long nowSeconds, PageSink file) {
     Run run = run(partition);
     for (int i = 0; i < entries.count(); i++) {
@@ -363,9 +363,11 @@ public final class ShardIndex implements AutoCloseable {
         run.insert(entries.key(i), entries.place(i));
       }
     }
-    if (flash) {
-      store(partition, run.storedRangeOf(0), entries, nowSeconds, file);
-    }
+    if (flash && entries.count() > 0) {
+StoredRange last = run.storedRangeOf(entries.tag(0));
+storedRanges += last.pageCount == 0 ? 0 : 1;
+store(partition, last.pageCount == 0 ? last : run.splitStoredAt(entries.tag(0)), entries, nowSeconds, file);
+}
   }
 
   /** Makes these the entries of a stored range, which is split if they are too many for one. */

@@ -1,5 +1,10 @@
 package dev.ramjet.storage.log;
 
+import java.math.BigInteger;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
 import static dev.ramjet.storage.support.Invariant.invariant;
 import static java.util.Objects.requireNonNull;
 
@@ -20,6 +25,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CleaningPolicy {
   private static final int SURVEY_SEGMENTS = 2048;
+
+/** A twelfth of a full device is garbage, so a sample of this size that finds none is right. */
+private static final int LONGEST_SURVEY_SEGMENTS = 16 * SURVEY_SEGMENTS;
+
+private static final double GOLDEN_RATIO = 0.618;
   private static final int MAX_FRUITLESS_CLEANINGS = 128;
 
   /**
@@ -34,9 +44,10 @@ public final class CleaningPolicy {
   private final int payloadBytes;
   private final boolean[] choseOldest;
   private final boolean[] owesShared;
-  private volatile @Nullable Segment shared;
+  private final Set<Segment> quarantined = new LinkedHashSet<>();
+private volatile @Nullable Segment shared;
   private int inProgress;
-  private int surveyStart;
+  private int lastSurveyed;
 
   public CleaningPolicy(SegmentPool pool, Coverage coverage, LongSupplier checkpointBytes) {
     this.pool = pool;
@@ -76,7 +87,7 @@ public final class CleaningPolicy {
   }
 
   private @Nullable Segment choose(int shard) {
-    if (pool.oldestFirst().isEmpty()) {
+    if (pool.oldestBesides(null) == null) {
       return null;
     }
     Survey survey = new Survey(shard);
@@ -105,7 +116,7 @@ public final class CleaningPolicy {
   }
 
   private @Nullable Segment oldestIfReady(int shard) {
-    Segment oldest = oldestBesides(null);
+    Segment oldest = pool.oldestBesides(null);
     if (oldest == null) {
       return null;
     }
@@ -147,34 +158,26 @@ public final class CleaningPolicy {
    */
   public long oldestUseBesides(Segment victim) {
     synchronized (pool) {
-      Segment oldest = oldestBesides(victim);
+      Segment oldest = pool.oldestBesides(victim);
       return oldest == null ? pool.lastUse() + 1 : oldest.use();
     }
-  }
-
-  private @Nullable Segment oldestBesides(@Nullable Segment left) {
-    return pool.oldestFirst().stream().filter(s -> s != left).findFirst().orElse(null);
   }
 
   /** Notes that one shard could not clean its part, so that the segment must stay. */
   public void quarantine(Segment victim) {
     synchronized (pool) {
-      victim.state = Segment.State.QUARANTINED;
+      victim.state = Segment.State.QUARANTINED; quarantined.add(victim);
     }
   }
 
   /** Lets the segments that could not be cleaned be chosen again. */
   public void endQuarantines() {
     synchronized (pool) {
-      for (Segment segment : pool.oldestFirst()) {
-        if (segment.state == Segment.State.QUARANTINED && segment.cleaners == 0) {
-          pool.closed(segment, requireNonNull(segment.trailer), segment.closedInRound);
-        }
-      }
-    }
-  }
+      for (Segment segment : List.copyOf(quarantined)) {
+if (segment.cleaners == 0) { quarantined.remove(segment); pool.offerForCleaning(segment); }
+} } }
 
-  /** Notes that a shard is done with a victim. Returns whether that shard must now erase it. */
+/** Notes that a shard is done with a victim. Returns whether that shard must now erase it. */
   boolean release(Segment victim) {
     synchronized (pool) {
       if (--victim.cleaners > 0) {
@@ -195,7 +198,7 @@ public final class CleaningPolicy {
       if (segment.state == Segment.State.CLEANING) {
         ended(segment);
       }
-      pool.addFree(segment);
+      pool.addFree(List.of(segment));
     }
   }
 
@@ -206,7 +209,14 @@ public final class CleaningPolicy {
     }
   }
 
-  /** A look at the closed segments: all of a small namespace, a moving window of a large one. */
+  /** A step that comes to every one of so many places, and spreads any run of steps over them all. */
+private static int strideOver(int places) {
+int stride = (int) Math.ceil(places * GOLDEN_RATIO);
+while (!BigInteger.valueOf(stride).gcd(BigInteger.valueOf(places)).equals(BigInteger.ONE)) { stride++; }
+return stride;
+}
+
+/** A look at the closed segments: all of a small namespace, and a new sample of a large one. Neighbours would be no sample, as they were written together. */
   private final class Survey {
     @Nullable Segment own;
     int ownGain;
@@ -219,21 +229,22 @@ public final class CleaningPolicy {
 
     Survey(int shard) {
       @Nullable Segment[] table = pool.table();
-      Segment oldest = requireNonNull(oldestBesides(null));
-      // It looks further when it has found nothing, as that may mean that the device is full.
-      while (looked < table.length && (looked < SURVEY_SEGMENTS || bestGain == 0)) {
-        Segment segment = table[(surveyStart + looked++) % table.length];
-        if (segment != null && segment.state == Segment.State.CLOSED) {
-          add(shard, segment, oldest);
-        }
-      }
-      surveyStart = (surveyStart + looked) % table.length;
-    }
+      Segment oldest = requireNonNull(pool.oldestBesides(null));
+      int stride = strideOver(table.length);
+while (looked < Math.min(table.length, hasFoundAny() ? SURVEY_SEGMENTS : LONGEST_SURVEY_SEGMENTS)) {
+looked++;
+lastSurveyed = (int) (((long) lastSurveyed + stride) % table.length);
+Segment segment = table[lastSurveyed];
+if (segment != null && segment.state == Segment.State.CLOSED) { add(shard, segment, oldest); }
+}
+}
 
-    private void add(int shard, Segment segment, Segment oldest) {
-      SegmentTrailer trailer = requireNonNull(segment.trailer);
-      int kept = trailer.horizon() < oldest.use() ? 0 : trailer.deleteBytes();
-      int gain = payloadBytes - segment.liveBytes() - kept;
+/** Finding nothing means that the device is full, which is worth a longer look. */
+private boolean hasFoundAny() { return gainBytes > 0; }
+
+private void add(int shard, Segment segment, Segment oldest) {
+      int kept = segment.deleteBytesKeptBy(oldest.use());
+int gain = payloadBytes - segment.liveBytes() - kept;
       if (oldest.state != Segment.State.QUARANTINED) {
         keptDeleteBytes += kept;
       }

@@ -5,12 +5,16 @@ import dev.ramjet.storage.format.Checksums;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.SegmentHeader;
 import dev.ramjet.storage.format.SegmentTrailer;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.ramjet.storage.format.Stamp;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One segment of a device. The pool guards its state; its header is set before any address in it
  * reaches an index, and stays until no index and no read refers to it.
+ *
+ * <p>A large device has millions, so each holds its header and trailer as plain fields. It is then
+ * one object for the collector, and its next use leaves neither behind as garbage.
  */
 public final class Segment {
   enum State {
@@ -23,16 +27,37 @@ public final class Segment {
     QUARANTINED
   }
 
-  private static final int PARTS = 8;
+  /** About what one takes of the heap, with its places in the pool and the cleaner's notes. */
+public static final int HEAP_BYTES = 240;
+
+private static final int PARTS = 8;
+private static final AtomicIntegerFieldUpdater<Segment> LIVE_BYTES = AtomicIntegerFieldUpdater.newUpdater(Segment.class, "liveBytes");
 
   private final Device device;
   private final int deviceNumber;
   private final long position;
   private final long address;
   private final long storeId;
-  private final AtomicInteger liveBytes = new AtomicInteger();
-  private SegmentHeader header = SegmentHeader.ERASED;
-  private long seal;
+  private volatile int liveBytes;
+private long seal;
+
+// The header
+private SegmentHeader.Role role = SegmentHeader.Role.ERASED;
+private short shard;
+private short shardCount;
+private long use;
+private int newestDeleteEpoch;
+private long newestDeleteSequence;
+
+// The trailer
+private volatile boolean hasTrailer;
+private int summaryBytes;
+private int summaryCrc32c;
+private long sealedThroughBatch;
+private int deleteBytes;
+private long horizon;
+private int newestEpoch;
+private long newestSequence;
 
   /**
    * For each part that the cleaner has filled, the use in which its youngest record was written.
@@ -40,7 +65,7 @@ public final class Segment {
   private long @Nullable [] origins;
 
   State state = State.FREE;
-  volatile @Nullable SegmentTrailer trailer;
+  
 
   /** The latest checkpoint round that had begun when it was closed. */
   int closedInRound;
@@ -61,13 +86,41 @@ public final class Segment {
     this.storeId = storeId;
   }
 
-  public void assume(SegmentHeader header) {
-    this.header = header;
-    origins = null;
+  /** Begins a use, which has no trailer yet. */
+public void assume(SegmentHeader header) {
+hasTrailer = false;
+role = header.role();
+shard = (short) header.shard();
+shardCount = (short) header.shardCount();
+use = header.use();
+newestDeleteEpoch = header.newestDelete().epoch();
+newestDeleteSequence = header.newestDelete().sequence();
+origins = null;
     seal = Checksums.seal(storeId, header.use());
   }
 
-  public Device device() {
+  /** Takes the trailer of its present use. */
+public void endWith(SegmentTrailer trailer) {
+summaryBytes = trailer.summaryBytes();
+summaryCrc32c = trailer.summaryCrc32c();
+sealedThroughBatch = trailer.sealedThroughBatch();
+deleteBytes = trailer.deleteBytes();
+horizon = trailer.horizon();
+newestEpoch = trailer.newest().epoch();
+newestSequence = trailer.newest().sequence();
+hasTrailer = true;
+}
+
+public @Nullable SegmentTrailer trailer() {
+return hasTrailer ? new SegmentTrailer(header(), summaryBytes, summaryCrc32c, sealedThroughBatch, deleteBytes, horizon, new Stamp(newestEpoch, newestSequence)) : null;
+}
+
+public boolean hasTrailer() { return hasTrailer; }
+
+/** The space that its deletes must keep while a segment of this use is in the log. */
+int deleteBytesKeptBy(long oldestUse) { return horizon < oldestUse ? 0 : deleteBytes; }
+
+public Device device() {
     return device;
   }
 
@@ -85,11 +138,10 @@ public final class Segment {
   }
 
   public SegmentHeader header() {
-    return header;
-  }
+    return new SegmentHeader(role, shard, shardCount, use, new Stamp(newestDeleteEpoch, newestDeleteSequence)); }
 
   public long use() {
-    return header.use();
+    return use;
   }
 
   /**
@@ -126,7 +178,7 @@ public final class Segment {
 
   /** Whether it is still in this use, and the cleaner has moved nothing out of it. */
   public boolean isUncleaned(long use) {
-    return use() == use && (state == State.OPEN || state == State.CLOSED);
+    return this.use == use && (state == State.OPEN || state == State.CLOSED);
   }
 
   public boolean isFlushed(int offset) {
@@ -134,11 +186,11 @@ public final class Segment {
   }
 
   public int liveBytes() {
-    return liveBytes.get();
+    return liveBytes;
   }
 
   void addLiveBytes(int bytes) {
-    liveBytes.addAndGet(bytes);
+    LIVE_BYTES.addAndGet(this, bytes);
   }
 
   @Override

@@ -54,7 +54,7 @@ public final class SegmentImage implements AutoCloseable {
   }
 
   private void list(Segment segment) {
-    SegmentTrailer trailer = segment.trailer;
+    SegmentTrailer trailer = segment.trailer();
     summary = trailer == null ? null : Summary.read(bytes, bytes.capacity(), trailer);
     hidesRecords = false;
     if (summary == null) {

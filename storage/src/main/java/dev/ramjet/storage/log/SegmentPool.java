@@ -1,5 +1,7 @@
 package dev.ramjet.storage.log;
 
+import java.util.Collection;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.storage.device.Device;
@@ -38,9 +40,14 @@ public final class SegmentPool {
   /** A segment as it was when it was found closed. */
   public record Closed(Segment segment, SegmentTrailer trailer) {
     public boolean isStillThere() {
-      return trailer.equals(segment.trailer);
-    }
-  }
+      return trailer.equals(segment.trailer()); } }
+
+/**
+ * Picks the closed segments that may hold one shard's writes after a stamp.
+ *
+ * @param deletesOnly whether to pass over those with no tombstone or truncation
+ */
+public record Search(int shard, Stamp after, boolean deletesOnly) {}
 
   private static final class Member {
     final Device device;
@@ -62,7 +69,8 @@ public final class SegmentPool {
   private final Runnable wakeShards;
   private final List<Member> members = new ArrayList<>();
   private final boolean unbounded;
-  private final Set<Segment> oldestFirst = new LinkedHashSet<>();
+  private final LogOrder order = new LogOrder();
+private final List<Segment> unclosed = new ArrayList<>();
   private final Map<Long, Segment> extentsByUse = new ConcurrentHashMap<>();
   private final AtomicLongArray liveBytesByShard;
   private final int[] wantedByShard;
@@ -145,30 +153,33 @@ public final class SegmentPool {
     return added;
   }
 
-  /** Takes a segment that is durably erased, or was never written. */
-  public synchronized void addFree(Segment segment) {
-    oldestFirst.remove(segment);
-    deadExtents -= extentsByUse.remove(segment.use()) == null ? 0 : 1;
-    segment.assume(SegmentHeader.ERASED);
-    segment.state = Segment.State.FREE;
-    segment.trailer = null;
-    members.get(segment.deviceNumber()).free.add(segment);
-    if (++freeCount > mostFree) {
-      noteProgress();
-    }
-    changed();
-  }
+  /** Takes segments that are durably erased, or were never written. */
+public synchronized void addFree(List<Segment> segments) {
+for (Segment segment : segments) {
+order.remove(segment);
+deadExtents -= extentsByUse.remove(segment.use()) == null ? 0 : 1;
+segment.assume(SegmentHeader.ERASED);
+segment.state = Segment.State.FREE;
+members.get(segment.deviceNumber()).free.add(segment);
+}
+freeCount += segments.size();
+if (freeCount > mostFree) { noteProgress(); }
+changed();
+}
 
-  /** Takes a segment of an earlier run. They must come in order of use. */
-  public synchronized void addClosed(Segment segment, SegmentTrailer trailer, boolean covered) {
-    oldestFirst.add(segment);
-    segment.flushedBytes = geometry.segmentBytes();
-    noteDelete(0, trailer.deleteBytes() > 0 ? trailer.newest() : Stamp.NONE);
-    noteDelete(0, segment.header().newestDelete());
-    closed(segment, trailer, covered ? -1 : 0);
-  }
+/** Takes a segment of an earlier run. They must come in order of use, and then {@link #changed}. */
+public synchronized void addClosed(Segment segment, boolean covered) {
+SegmentTrailer trailer = requireNonNull(segment.trailer());
+order.addLast(segment);
+order.onClosed(trailer);
+segment.flushedBytes = geometry.segmentBytes();
+segment.state = Segment.State.CLOSED;
+segment.closedInRound = covered ? -1 : 0;
+noteDelete(0, trailer.deleteBytes() > 0 ? trailer.newest() : Stamp.NONE);
+noteDelete(0, trailer.header().newestDelete());
+}
 
-  public synchronized void addExtent(Segment segment) {
+public synchronized void addExtent(Segment segment) {
     segment.state = Segment.State.EXTENT;
     extentsByUse.put(segment.use(), segment);
   }
@@ -210,16 +221,22 @@ public final class SegmentPool {
       addExtent(segment);
     } else {
       segment.state = Segment.State.OPEN;
-      oldestFirst.add(segment);
+      order.addLast(segment); unclosed.add(segment);
     }
     return segment;
   }
 
   synchronized void closed(Segment segment, SegmentTrailer trailer, int round) {
-    segment.state = Segment.State.CLOSED;
-    segment.trailer = trailer;
-    segment.closedInRound = round;
-    exhausted = false;
+segment.endWith(trailer);
+segment.closedInRound = round;
+unclosed.remove(segment);
+order.onClosed(trailer);
+offerForCleaning(segment);
+}
+
+synchronized void offerForCleaning(Segment segment) {
+segment.state = Segment.State.CLOSED;
+exhausted = false;
     changed();
   }
 
@@ -252,35 +269,47 @@ public final class SegmentPool {
    * opened before it is gone, so the oldest that is left knows of them all.
    */
   public synchronized Stamp floor() {
-    return oldestFirst.isEmpty()
-        ? newestDelete()
-        : oldestFirst.iterator().next().header().newestDelete();
-  }
+    Segment oldest = order.oldestBesides(null);
+return oldest == null ? newestDelete() : oldest.header().newestDelete();
+}
 
-  /** The closed segments that may hold a shard's records, as far as their trailers are picked. */
-  public synchronized List<Closed> closed(int shard, Predicate<SegmentTrailer> which) {
-    List<Closed> found = new ArrayList<>();
-    for (Segment segment : oldestFirst) {
-      SegmentTrailer trailer = segment.trailer;
-      SegmentHeader header = segment.header();
-      if (trailer != null
-          && (header.shard() == shard || header.shardCount() != plan.shardCount())
-          && which.test(trailer)) {
-        found.add(new Closed(segment, trailer));
-      }
-    }
-    return found;
-  }
+/**
+ * Adds the first few segments that a search picks, from a use on, and returns the use to go on from.
+ * That is past {@link #lastUse} once there are no more.
+ */
+public synchronized long findFrom(long fromUse, Search search, Collection<Closed> found) {
+for (LogOrder.Group group : order.from(fromUse)) {
+long endUse = group.segments.getLast().use() + 1;
+if (endUse > fromUse && group.mayHoldAfter(search.after(), search.deletesOnly())) {
+group.segments.stream().filter(segment -> segment.use() >= fromUse).forEach(segment -> addIfPicked(segment, search, found));
+return endUse;
+}
+}
+return Math.max(fromUse, lastUse + 1);
+}
 
-  /** The uses of the segments that a shard has yet to close. */
-  public synchronized List<Long> openUses(int shard) {
-    return oldestFirst.stream()
-        .filter(segment -> segment.trailer == null && segment.header().shard() == shard)
-        .map(Segment::use)
-        .toList();
-  }
+/** Adds the segment that has this use, if there is one and the search picks it. */
+public synchronized void findAt(long use, Search search, Collection<Closed> found) {
+Segment segment = order.find(use);
+if (segment != null) { addIfPicked(segment, search, found); }
+}
 
-  /** Tells the cleaner that a large record waits for this many segments. */
+private void addIfPicked(Segment segment, Search search, Collection<Closed> found) {
+SegmentTrailer trailer = segment.trailer();
+if (trailer != null
+&& (trailer.header().shard() == search.shard() || trailer.header().shardCount() != plan.shardCount())
+&& trailer.newest().isAfter(search.after())
+&& (!search.deletesOnly() || trailer.deleteBytes() > 0)) {
+found.add(new Closed(segment, trailer));
+}
+}
+
+/** The uses of the segments that a shard has yet to close. */
+public synchronized List<Long> openUses(int shard) {
+return unclosed.stream().filter(segment -> segment.header().shard() == shard).map(Segment::use).toList();
+}
+
+/** Tells the cleaner that a large record waits for this many segments. */
   public synchronized void want(int shard, int segments) {
     if (wantedByShard[shard] != segments) {
       wantedByShard[shard] = segments;
@@ -394,7 +423,7 @@ public final class SegmentPool {
 
   public synchronized void grown(Growth growth) {
     growthBlocked = false;
-    discover(growth.deviceNumber(), growth.segments()).forEach(this::addFree);
+    addFree(discover(growth.deviceNumber(), growth.segments()));
   }
 
   /** Makes do with the segments there are, until some growth succeeds. */
@@ -435,9 +464,7 @@ public final class SegmentPool {
     return table;
   }
 
-  Set<Segment> oldestFirst() {
-    return oldestFirst;
-  }
+  @Nullable Segment oldestBesides(@Nullable Segment left) { return order.oldestBesides(left); }
 
   int countCleaning() {
     return ++fruitlessCleanings;

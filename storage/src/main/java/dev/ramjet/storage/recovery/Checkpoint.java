@@ -36,6 +36,9 @@ final class Checkpoint implements AutoCloseable {
   /** The use of each segment; later than any for one that is not in the log. */
   private final long[] uses;
 
+/** How many entries of the section at hand have been loaded. */
+private int nextEntry;
+
   Checkpoint(SegmentPool pool, List<Segment> log) {
     this.pool = pool;
     Geometry geometry = pool.geometry();
@@ -78,34 +81,29 @@ final class Checkpoint implements AutoCloseable {
   }
 
   /**
-   * Adds the partition's entries that the tail has left current, counted into {@code sets}. The
-   * partitions must be asked for in order.
-   */
-  void load(int partition, PartitionTail tail, ShardSets sets, long nowSeconds, Entries into)
-      throws UnusableCheckpointException {
-    if (!isOpen()) {
-      return;
-    }
-    int shard = ShardLog.ownerOf(partition, files.size());
+ * Adds a piece's next entries that the tail has left current, counted into {@code sets}. It stops at
+ * {@code endTag}, or once it has {@code most} and the tag changes, and returns the tag that it has reached.
+ * The pieces must be asked for in order.
+ */
+long load(int partition, long endTag, int most, PartitionTail tail, ShardSets sets, long nowSeconds, Entries into) throws UnusableCheckpointException {
+if (!isOpen()) { return endTag; }
+int shard = ShardLog.ownerOf(partition, files.size());
     CheckpointFile file = files.get(shard);
     CheckpointFile.Start start = starts.get(shard);
     renumbered.clear();
     for (IndexPage page; (page = file.entriesOf(partition)) != null; file.advance()) {
-      for (int i = 0, count = page.entryCount(); i < count; i++) {
-        long key = page.entryKey(i);
-        long place = page.entryPlace(i);
-        if (isCovered(IndexEntry.address(place), start.position())
+      for (int count = page.entryCount(); nextEntry < count; nextEntry++) {
+long key = page.entryKey(nextEntry);
+long place = page.entryPlace(nextEntry);
+long tag = IndexEntry.tag(key);
+if (tag >= endTag || (into.count() >= most && tag != into.tag(into.count() - 1))) { return Math.min(tag, endTag); }
+if (isCovered(IndexEntry.address(place), start.position())
             && !IndexEntry.has(key, IndexEntry.DELETED)
             && IndexEntry.expiredBySeconds(place, start.timeSeconds()) > nowSeconds
             && !tail.replaces(IndexEntry.address(place))) {
           int setId = countIntoSet(IndexEntry.setId(key), file, tail, sets);
           if (setId != DROPPED) {
-            into.add(IndexEntry.withSetId(key, setId), place);
-          }
-        }
-      }
-    }
-  }
+            into.add(IndexEntry.withSetId(key, setId), place); } } } nextEntry = 0; } return endTag; }
 
   private boolean isCovered(long address, LogPosition position) {
     int segment = pool.geometry().segmentOf(address);

@@ -23,7 +23,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the shards' indexes from a checkpoint and the log's tail, a partition at a time. A flash
+ * Fills the shards' indexes from a checkpoint and the log's tail, a piece at a time. A flash
  * index goes straight into new files, which become the next checkpoint, so that it needs no more
  * memory than it will have afterwards.
  */
@@ -77,24 +77,24 @@ final class IndexLoader {
       throws IOException {
     String step = checkpoint.isOpen() ? "loading the index" : "rebuilding the index";
     PartitionTail changes = new PartitionTail(pool, shape, checkpoint.isOpen());
-    for (int pass = 0; pass < tail.passes(); pass++) {
-      int first = tail.firstPartitionOf(pass);
-      int count = tail.firstPartitionOf(pass + 1) - first;
-      // Reading its summaries counts as the first half of a pass, and filling the index the second.
-      long halves = 2L * shape.partitionCount();
-      IntConsumer reading =
-          percent -> progress.report(step, 2L * first + count * percent / 100, halves);
-      reading.accept(0);
-      try (LabelLists labels = new LabelLists(shape.partitionCount())) {
-        tail.load(pass, labels, reading);
-        for (int partition = first; partition < first + count; partition++) {
-          progress.report(step, (long) first + count + partition, halves);
-          readTail(partition, labels, stored, changes);
-          load(partition, checkpoint, changes);
-        }
-      }
-    }
-    if (!fits()) {
+    Pieces pieces = tail.pieces();
+for (int pass = 0; pass < pieces.passes(); pass++) {
+int first = pieces.firstOf(pass);
+int count = pieces.firstOf(pass + 1) - first;
+// Reading its summaries counts as the first half of a pass, and filling the index the second.
+long halves = 2L * pieces.count();
+IntConsumer reading = percent -> progress.report(step, 2L * first + count * percent / 100, halves);
+reading.accept(0);
+try (LabelLists labels = new LabelLists(pieces.count())) {
+tail.load(pass, labels, reading);
+for (int number = first; number < first + count; number++) {
+progress.report(step, (long) first + count + number, halves);
+Pieces.Piece piece = pieces.get(number);
+int incarnation = restoreMark(piece.partition(), tail.census(), stored);
+changes.read(piece, labels.first(number), tail.census().firstTruncation(piece.partition()), incarnation);
+load(piece, checkpoint, changes);
+} } }
+if (!fits()) {
       throw new StoreOpenException(
           "its %d keys do not fit its index memory; set index-memory to at least %dMiB%s"
               .formatted(
@@ -104,42 +104,50 @@ final class IndexLoader {
     }
   }
 
-  private void readTail(
-      int partition, LabelLists labels, @Nullable PartitionTable stored, PartitionTail changes) {
-    PartitionTable.Entry entry = stored == null ? null : stored.entries().get(partition);
-    int incarnation =
-        changes.read(
-            partition,
-            labels,
-            entry == null ? OptionalInt.empty() : OptionalInt.of(entry.incarnation()));
-    marks.restore(
+  /** Returns the partition's incarnation. */
+private int restoreMark(int partition, TailCensus census, @Nullable PartitionTable stored) {
+PartitionTable.Entry entry = stored == null ? null : stored.entries().get(partition);
+int incarnation = census.incarnationOf(partition, entry == null ? OptionalInt.empty() : OptionalInt.of(entry.incarnation()));
+marks.restore(
         partition,
         entry != null && entry.incarnation() == incarnation
             ? entry
             : new PartitionTable.Entry(incarnation, Stamp.NONE));
-  }
+return incarnation;
+}
 
-  private void load(int partition, Checkpoint checkpoint, PartitionTail changes)
-      throws IOException {
-    int owner = ShardLog.ownerOf(partition, shards.size());
-    IndexParts shard = shards.get(owner);
-    ShardSets sets = shard.index().sets();
-    entries.clear();
-    ofTail.clear();
-    checkpoint.load(partition, changes, sets, nowSeconds, entries);
-    changes.addCurrent(sets, nowSeconds, ofTail);
-    keys += entries.count() + ofTail.count();
-    if (!fits()) {
-      return; // The rest are only counted, to say how much they need.
-    }
-    entries.addAllInOrder(ofTail);
-    for (int i = 0; i < entries.count(); i++) {
+/** Goes a lot at a time, as the checkpoint may have gigabytes for the piece. */
+private void load(Pieces.Piece piece, Checkpoint checkpoint, PartitionTail changes) throws IOException {
+int owner = ShardLog.ownerOf(piece.partition(), shards.size());
+ShardSets sets = shards.get(owner).index().sets();
+int lot = shape.entriesPerPage() * shape.entriesPerPage();
+ofTail.clear();
+changes.addCurrent(sets, nowSeconds, ofTail);
+int taken = 0;
+long reached;
+do {
+long endTag = taken + lot < ofTail.count() ? ofTail.tag(taken + lot) + 1 : piece.endTag();
+entries.clear();
+reached = checkpoint.load(piece.partition(), endTag, lot, changes, sets, nowSeconds, entries);
+int end = ofTail.countBelow(reached);
+entries.addInOrder(ofTail, taken, end);
+taken = end;
+keys += entries.count();
+if (fits()) { // If not, the rest are only counted, to say how much they need.
+restore(piece.partition(), owner);
+}
+} while (reached < piece.endTag());
+}
+
+private void restore(int partition, int owner) throws StoreOpenException {
+IndexParts shard = shards.get(owner);
+for (int i = 0; i < entries.count(); i++) {
       if (IndexEntry.has(entries.key(i), IndexEntry.SPANS)) {
         spanning.add(new Spanning(owner, entries.key(i), entries.address(i)));
       }
     }
     if (memory.isFlash()) {
-      shard.writer().addSets(sets.all());
+      shard.writer().addSets(shard.index().sets().all());
     }
     shard.index().restore(partition, entries, nowSeconds, shard.writer());
     while (shard.writer().isFull()) {

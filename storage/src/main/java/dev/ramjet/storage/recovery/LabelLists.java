@@ -7,7 +7,7 @@ import java.util.List;
 import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 
-/** Labels of the log with their addresses, kept outside the heap in a list for each partition. */
+/** Labels of the log with their addresses, kept outside the heap in numbered lists. */
 final class LabelLists implements AutoCloseable {
   static final long END = 0;
 
@@ -22,26 +22,26 @@ final class LabelLists implements AutoCloseable {
   private long unused;
   private long unusedEnd;
 
-  LabelLists(int partitionCount) {
-    heads = new long[partitionCount];
+  LabelLists(int listCount) {
+    heads = new long[listCount];
   }
 
-  void add(int partition, long address, Label label) {
+  void add(int list, long address, Label label) {
     int labelBytes = label.lengthBytes();
     if (unusedEnd - unused < LABEL + Label.MAX_BYTES) {
       chunks.add(new HugeRegion(CHUNK_BYTES));
       unused = chunks.getLast().address();
       unusedEnd = unused + CHUNK_BYTES;
     }
-    UnsafeApi.putLong(unused, heads[partition]);
+    UnsafeApi.putLong(unused, heads[list]);
     UnsafeApi.putLong(unused + ADDRESS, address);
     UnsafeApi.copyMemory(label.bytes().addressOffset(), unused + LABEL, labelBytes);
-    heads[partition] = unused;
+    heads[list] = unused;
     unused += BitUtil.align(LABEL + labelBytes, Long.BYTES);
   }
 
-  long first(int partition) {
-    return heads[partition];
+  long first(int list) {
+    return heads[list];
   }
 
   static long next(long item) {

@@ -22,7 +22,7 @@ import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * What the log's tail does to one partition, worked out from its labels, in any order, without
+ * What the log's tail does to one piece of a partition, worked out from its labels, in any order, without
  * reading a record. A rebuild is the same with the whole log as the tail.
  *
  * <ol>
@@ -46,6 +46,7 @@ final class PartitionTail {
   private boolean newlyTruncatedAll;
   private long[] newest = new long[0];
   private int slots;
+private long spans;
 
   PartitionTail(SegmentPool pool, IndexShape shape, boolean followsCheckpoint) {
     this.pool = pool;
@@ -53,31 +54,17 @@ final class PartitionTail {
     this.followsCheckpoint = followsCheckpoint;
   }
 
-  /**
-   * Returns the partition's incarnation. Records of earlier ones do not count.
-   *
-   * @param stored as the partition table has it, which may lag
-   */
-  int read(int partition, LabelLists labels, OptionalInt stored) {
-    items.clear();
+  /** Takes the first items of two lists: of the piece's labels, and of its partition's truncations. */
+void read(Pieces.Piece piece, long firstLabel, long firstTruncation, int incarnation) {
+spans = piece.spans();
+items.clear();
     replaced.clear();
     truncatedSets.clear();
     newlyTruncatedSets.clear();
     truncatedAll = LabelLists.END;
     newlyTruncatedAll = false;
-    for (long item = labels.first(partition);
-        item != LabelLists.END;
-        item = LabelLists.next(item)) {
-      items.addLong(item);
-    }
-    int incarnation =
-        stored.orElse(
-            items.isEmpty() ? 0 : LabelLists.label(items.getLong(0), label).incarnation());
-    for (int i = 0; i < items.size(); i++) {
-      int its = LabelLists.label(items.getLong(i), label).incarnation();
-      incarnation = (short) (its - incarnation) > 0 ? its : incarnation;
-    }
-    slots = BitUtil.findNextPositivePowerOfTwo(2 * items.size() + 1);
+    addAll(firstLabel); addAll(firstTruncation);
+slots = BitUtil.findNextPositivePowerOfTwo(2 * items.size() + 1);
     if (slots > newest.length) {
       newest = new long[slots];
     }
@@ -85,8 +72,11 @@ final class PartitionTail {
     for (int i = 0; i < items.size(); i++) {
       note(items.getLong(i), incarnation);
     }
-    return incarnation;
-  }
+    }
+
+private void addAll(long first) {
+for (long item = first; item != LabelLists.END; item = LabelLists.next(item)) { items.addLong(item); }
+}
 
   private void note(long item, int incarnation) {
     LabelLists.label(item, label);
@@ -102,9 +92,9 @@ final class PartitionTail {
     if (followsCheckpoint && label.replaces() != Geometry.NO_ADDRESS) {
       replaced.add(label.replaces());
     }
-    // The top bits, so that the slots are in about the order of their tags.
-    int slot = (int) Math.unsignedMultiplyHigh(key.mixed(), slots);
-    while (newest[slot] != LabelLists.END
+    // The top bits within the piece, so that the slots are in about the order of their tags.
+int slot = (int) Math.unsignedMultiplyHigh(key.mixed() * spans, slots);
+while (newest[slot] != LabelLists.END
         && !LabelLists.label(newest[slot], other).digest().sameAs(key)) {
       slot = (slot + 1) & (slots - 1);
     }

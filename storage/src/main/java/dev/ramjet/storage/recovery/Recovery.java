@@ -121,15 +121,19 @@ public final class Recovery {
         flash
             ? last.checkpoint().next(terms.randomId(), indexes.size())
             : checkpoint.isOpen() ? last.checkpoint() : Superblock.CheckpointRef.NONE;
-    Tail tail = new Tail(survey, checkpoint, shape, terms.indexMemory());
+    
     IndexLoader loader =
         new IndexLoader(indexes, marks, terms.indexMemory(), terms.nowSeconds(), disk);
     if (flash) {
       loader.beginFiles(named, last.epoch() + 1);
     }
-    tail.prepare(files, terms.progress());
-    loader.load(checkpoint, tail, pool, stored.table(), terms.progress());
-    files.deleteScratch();
+    long tailRecords;
+try (Tail tail = new Tail(survey, checkpoint, shape, terms.indexMemory())) {
+tail.prepare(files, terms.progress());
+loader.load(checkpoint, tail, pool, stored.table(), terms.progress());
+tailRecords = tail.census().records();
+}
+files.deleteScratch();
     if (flash) {
       loader.endFiles();
     }
@@ -143,7 +147,7 @@ public final class Recovery {
     stored.replaceBy(marks.snapshot());
     survey.repair(unclaimed, pool);
     for (Segment segment : survey.log()) {
-      pool.addClosed(segment, survey.trailerOf(segment), flash || checkpoint.covers(segment));
+      pool.addClosed(segment, flash || checkpoint.covers(segment));
     }
     Superblock superblock =
         devices.commit(
@@ -158,7 +162,7 @@ public final class Recovery {
     pool.changed(); // A new file has no segment yet, whose arrival would have said this.
     disk.completeAll();
     files.deleteFrom(Math.max(indexes.size(), named.shardCount()));
-    return new Result(superblock, flash ? 0 : tail.records(), lacksReserve(survey));
+    return new Result(superblock, flash ? 0 : tailRecords, lacksReserve(survey));
   }
 
   private boolean isCheckpointValid(SegmentSurvey survey) {

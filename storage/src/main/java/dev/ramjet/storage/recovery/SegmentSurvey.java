@@ -39,8 +39,6 @@ public final class SegmentSurvey implements AutoCloseable {
 
   private static final int PARALLEL_READERS = 16;
 
-  private record Probe(Segment segment, SegmentHeader header, @Nullable SegmentTrailer trailer) {}
-
   /** Takes a summary that is at one of its entries. */
   public interface Visitor {
     void visit(Summary entry) throws IOException;
@@ -58,7 +56,7 @@ public final class SegmentSurvey implements AutoCloseable {
   private final List<Segment> extents = new ArrayList<>();
   private final List<Segment> free = new ArrayList<>();
 
-  private final Map<Segment, SegmentTrailer> trailers = new HashMap<>();
+  
   private final Map<Segment, Summary> rebuilt = new LinkedHashMap<>();
 
   private @Nullable Segment undone;
@@ -80,9 +78,9 @@ public final class SegmentSurvey implements AutoCloseable {
       free.addAll(
           pool.discover(device, devices.presentSegments(device) - devices.usedSegments(device)));
     }
-    probeAll(used, readers).forEach(this::classify);
+    probeAll(used, readers); used.forEach(this::classify);
     log.sort(Comparator.comparingLong(Segment::use));
-    List<Segment> open = log.stream().filter(segment -> !trailers.containsKey(segment)).toList();
+    List<Segment> open = log.stream().filter(segment -> !segment.hasTrailer()).toList();
     Map<Segment, Long> sealed = findSeals(open);
     for (Segment segment : open) {
       rebuild(
@@ -123,12 +121,12 @@ public final class SegmentSurvey implements AutoCloseable {
     }
   }
 
-  private List<Probe> probeAll(List<Segment> segments, Executor readers) throws IOException {
+  private void probeAll(List<Segment> segments, Executor readers) throws IOException {
     int each = Math.ceilDiv(segments.size(), PARALLEL_READERS);
-    List<CompletableFuture<List<Probe>>> parts = new ArrayList<>();
+    List<CompletableFuture<Void>> parts = new ArrayList<>();
     for (int from = 0; from < segments.size(); from += each) {
       List<Segment> part = segments.subList(from, Math.min(segments.size(), from + each));
-      parts.add(CompletableFuture.supplyAsync(() -> probe(part), readers));
+      parts.add(CompletableFuture.runAsync(() -> probe(part), readers));
     }
     try {
       CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new)).join();
@@ -138,11 +136,10 @@ public final class SegmentSurvey implements AutoCloseable {
       }
       throw e;
     }
-    return parts.stream().flatMap(part -> part.join().stream()).toList();
+    
   }
 
-  private List<Probe> probe(List<Segment> segments) {
-    List<Probe> probes = new ArrayList<>();
+  private void probe(List<Segment> segments) {
     try (NativeBuffer block = new NativeBuffer(BLOCK_BYTES)) {
       for (Segment segment : segments) {
         try {
@@ -152,35 +149,25 @@ public final class SegmentSurvey implements AutoCloseable {
           SegmentTrailer trailer = SegmentTrailer.read(block, BLOCK_BYTES, segment.placeSeal());
           header = SegmentHeader.later(header, SegmentHeader.read(block, segment.placeSeal()));
           header = SegmentHeader.later(header, trailer == null ? null : trailer.header());
-          probes.add(
-              new Probe(
-                  segment, Objects.requireNonNullElse(header, SegmentHeader.ERASED), trailer));
-        } catch (IOException e) {
+          segment.assume(Objects.requireNonNullElse(header, SegmentHeader.ERASED));
+// A torn erasure can leave the trailer of an earlier use standing.
+if (trailer != null && trailer.header().equals(header)) { segment.endWith(trailer); }
+} catch (IOException e) {
           throw new UncheckedIOException("cannot read " + segment + ": " + e.getMessage(), e);
         }
       }
     }
-    return probes;
-  }
-
-  private void classify(Probe probe) {
-    Segment segment = probe.segment();
-    SegmentTrailer trailer = probe.trailer();
-    segment.assume(probe.header());
-    switch (probe.header().role()) {
-      case ERASED -> free.add(segment);
-      case EXTENT -> extents.add(segment);
-      case LOG -> {
-        log.add(segment);
-        // A torn erasure can leave the trailer of an earlier use standing.
-        if (trailer != null && trailer.header().equals(probe.header())) {
-          trailers.put(segment, trailer);
-        }
-      }
     }
-  }
 
-  /**
+private void classify(Segment segment) {
+switch (segment.header().role()) {
+case ERASED -> free.add(segment);
+case EXTENT -> extents.add(segment);
+case LOG -> log.add(segment);
+}
+}
+
+/**
    * A batch is sealed by the superblock, by a later summary, or by any part of a later batch.
    *
    * <p>Returns what each segment's own batches seal. That is all that is known of one from an
@@ -191,7 +178,7 @@ public final class SegmentSurvey implements AutoCloseable {
     for (int shard = 0; shard < state.flushedBatches().size(); shard++) {
       sealedThrough[shard] = state.flushedBatches().get(shard);
     }
-    trailers.forEach((segment, trailer) -> seal(segment, trailer.sealedThroughBatch()));
+    log.stream().filter(Segment::hasTrailer).forEach(segment -> seal(segment, trailerOf(segment).sealedThroughBatch()));
     for (Segment segment : open) {
       SegmentWalk walk = walk(segment, 0);
       walk.summary().close();
@@ -225,12 +212,12 @@ public final class SegmentSurvey implements AutoCloseable {
   private Summary rebuild(Segment segment, long sealedThroughBatch) throws IOException {
     SegmentWalk walk = walk(segment, sealedThroughBatch);
     rebuilt.put(segment, walk.summary());
-    SegmentTrailer known = trailers.get(segment);
+    SegmentTrailer known = segment.trailer();
     if (known == null ? walk.hidesRecords() : walk.hidesRecordsOf(known)) {
       onLoss.in(segment);
     }
     long sealed = Math.min(sealedThroughBatch, walk.lastBatch());
-    trailers.put(segment, walk.summary().finish(segment.header(), sealed, segment.placeSeal()));
+    segment.endWith(walk.summary().finish(segment.header(), sealed, segment.placeSeal()));
     return walk.summary();
   }
 
@@ -265,7 +252,7 @@ public final class SegmentSurvey implements AutoCloseable {
   }
 
   SegmentTrailer trailerOf(Segment segment) {
-    return requireNonNull(trailers.get(segment));
+    return requireNonNull(segment.trailer());
   }
 
   /** Closes the walked segments, erases the given extents, and hands the pool all that is free. */
@@ -275,7 +262,7 @@ public final class SegmentSurvey implements AutoCloseable {
       int length = SegmentTrailer.footerBytes(entry.getValue().lengthBytes());
       segment.device().write(endOf(segment) - length, entry.getValue().footer(), 0, length);
     }
-    free.forEach(pool::addFree);
+    pool.addFree(free);
 
     for (Segment segment : unclaimedExtents) {
       erase(segment, pool);
@@ -287,7 +274,7 @@ public final class SegmentSurvey implements AutoCloseable {
       segment.header().writeErasure(block, segment.placeSeal());
       segment.device().write(endOf(segment) - BLOCK_BYTES, block, 0, BLOCK_BYTES);
     }
-    pool.addFree(segment);
+    pool.addFree(List.of(segment));
   }
 
   private long endOf(Segment segment) {

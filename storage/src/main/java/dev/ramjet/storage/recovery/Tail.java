@@ -1,5 +1,7 @@
 package dev.ramjet.storage.recovery;
 
+import dev.ramjet.storage.format.RecordKind;
+
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.IndexShape;
@@ -14,12 +16,15 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The part of the log that a checkpoint does not cover. One too long for memory is handed over in
- * passes, each for a span of partitions. A few passes each read its summaries again; for more, they
+ * passes, each for some {@link Pieces}. A few passes each read its summaries again; for more, they
  * are read once and dealt out to a scratch file, if its disk has the room.
  */
-final class Tail {
+final class Tail implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
   private static final int MOST_REREADS = 6;
+
+/** A piece is sorted out in the heap, which then takes about as much as its summaries. */
+private static final long LARGEST_PIECE_BYTES = 256 << 20;
 
   /** Takes the label of one record. */
   interface Visitor {
@@ -30,42 +35,50 @@ final class Tail {
   private final Checkpoint checkpoint;
   private final IndexShape shape;
   private final List<Segment> segments;
-  private final long passBytes;
-  private final int passes;
-  private @Nullable LabelSpill spill;
-  private long records;
+  private final long summaryBytes;
+private final long passBytes;
+private final TailCensus census;
+private Pieces pieces;
+private boolean counted;
+private @Nullable LabelSpill spill;
 
-  Tail(SegmentSurvey survey, Checkpoint checkpoint, IndexShape shape, IndexMemory memory) {
+Tail(SegmentSurvey survey, Checkpoint checkpoint, IndexShape shape, IndexMemory memory) {
     this.survey = survey;
     this.checkpoint = checkpoint;
     this.shape = shape;
     segments = survey.log().stream().filter(segment -> !checkpoint.covers(segment)).toList();
-    long summaryBytes = segments.stream().mapToLong(s -> survey.trailerOf(s).summaryBytes()).sum();
-    passBytes = memory.passBytes(summaryBytes, shape);
-    passes = Math.clamp(Math.ceilDiv(summaryBytes, passBytes), 1, shape.partitionCount());
-  }
+    summaryBytes = segments.stream().mapToLong(s -> survey.trailerOf(s).summaryBytes()).sum();
+passBytes = memory.passBytes(summaryBytes, shape);
+census = new TailCensus(shape.partitionCount());
+pieces = cut();
+}
 
-  int passes() {
-    return passes;
-  }
+/** Before the census, each partition is one piece of one pass. */
+private Pieces cut() { return new Pieces(shape.partitionCount(), census::summaryBytesOf, pieceBytes(), passBytes); }
 
-  /** The first partition of a pass, which is also where the one before ends. */
-  int firstPartitionOf(int pass) {
-    return Math.ceilDiv(pass * shape.partitionCount(), passes);
-  }
+private long pieceBytes() { return Math.min(passBytes, LARGEST_PIECE_BYTES); }
 
-  private int passOf(int partition) {
-    return partition * passes / shape.partitionCount();
-  }
+Pieces pieces() { return pieces; }
 
-  /** Deals the labels out, if that is worth it. */
-  void prepare(IndexFiles files, Progress progress) throws IOException {
-    if (passes <= MOST_REREADS) {
+/** Complete once the first pass has been loaded. */
+TailCensus census() { return census; }
+
+private int pieceOf(int partition, Label label) { return pieces.numberOf(partition, shape.tagOf(label.digest())); }
+
+/** Cuts a long tail up, and deals its labels out if that is worth it. */
+void prepare(IndexFiles files, Progress progress) throws IOException {
+if (summaryBytes > pieceBytes()) {
+forEach(census::add, done -> progress.report("counting the log's summaries", done, segments.size()));
+counted = true;
+pieces = cut();
+}
+int passes = pieces.passes();
+if (passes <= MOST_REREADS) {
       return;
     }
     try (LabelSpill.Writer writer = new LabelSpill.Writer(files.scratch(), passes, passBytes)) {
       forEach(
-          (partition, address, label) -> writer.add(passOf(partition), address, label),
+          (partition, address, label) -> writer.add(pieces.get(pieceOf(partition, label)).pass(), address, label),
           done -> progress.report("sorting the log's summaries", done, segments.size()));
       spill = writer.finish();
     } catch (LabelSpill.WriteException e) {
@@ -74,16 +87,15 @@ final class Tail {
     }
   }
 
-  /** Adds the labels of a pass's partitions, and tells what percentage it has read. */
+  /** Adds the labels of a pass's pieces, but for truncations, and tells what percentage it has read. */
   void load(int pass, LabelLists into, IntConsumer percentRead) throws IOException {
     Visitor adder =
         (partition, address, label) -> {
-          if (passOf(partition) == pass) {
-            into.add(partition, address, label);
-            records++;
-          }
-        };
-    if (spill != null) {
+          if (!counted) { census.add(partition, address, label); }
+int piece = pieceOf(partition, label);
+if (pieces.get(piece).pass() == pass && label.kind() != RecordKind.TRUNCATION) { into.add(piece, address, label); }
+};
+if (spill != null) {
       spill.forEach(pass, shape, adder);
     } else {
       forEach(adder, done -> percentRead.accept((int) (100L * done / segments.size())));
@@ -106,8 +118,6 @@ final class Tail {
     }
   }
 
-  /** How many records the passes so far have had. */
-  long records() {
-    return records;
-  }
+  @Override public void close() { census.close(); }
+
 }
