@@ -55,6 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  ramjet get test users ada                 read it",
       "  ramjet import --from old:3000             copy from Aerospike, and verify",
       "  ramjet backup DIR                         save every namespace; see: restore",
+      "  ramjet plan --records 2B --size 500       the nodes, RAM and disks they need",
       "  ramjet bench                              load a node, and measure it",
       "  ramjet ycsb load a                        the same with YCSB, then: ycsb run a"
     })
@@ -81,6 +82,7 @@ public final class Ramjet {
           BackupCommand.class,
           RestoreCommand.class,
           InspectCommand.class,
+          PlanCommand.class,
           BenchCommand.class,
           YcsbCommand.class,
           CompletionCommand.class);

@@ -15,9 +15,14 @@ abstract class Story {
   Clients clients;
 
   final void form(int nodes, int copies, boolean strong) {
+    form(nodes, copies, strong, 8);
+  }
+
+  final void form(int nodes, int copies, boolean strong, int partitions) {
     cluster =
         new Cluster(
-            world, new NamespaceRules("test", 8, copies, copies < 3 ? 1 : 2, strong, false));
+            world,
+            new NamespaceRules("test", partitions, copies, copies < 3 ? 1 : 2, strong, false));
     cluster.deviceSegments = 160;
     IntStream.range(0, nodes).forEach(node -> cluster.add(0, node < 3, true));
     cluster.startAll();

@@ -17,7 +17,7 @@ import java.util.Set;
  * first, then the limits that the file sets. The defaults are shares of what is left, so that a
  * large limit in one place shrinks the defaults elsewhere.
  */
-final class MemoryPlan {
+public final class MemoryPlan {
   private static final long MIN_RESERVE_BYTES = 256 * MIB;
   private static final int RESERVE_PERCENT = 20;
 
@@ -61,6 +61,12 @@ final class MemoryPlan {
             .ifPresent(bytes -> setBytes.put(new Limit(namespace, use), bytes));
       }
     }
+  }
+
+  /** The least memory that leaves so many bytes beside the heap and buffers. */
+  public static long memoryFor(long limitBytes) {
+    return limitBytes
+        + Math.max(MIN_RESERVE_BYTES, limitBytes / (100 - RESERVE_PERCENT) * RESERVE_PERCENT);
   }
 
   IndexPlace indexOf(Section namespace) {

@@ -12,7 +12,6 @@ import dev.ramjet.storage.log.ShardLog;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.util.ArrayDeque;
 import java.util.List;
-import org.agrona.collections.LongHashSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,23 +42,22 @@ public final class LogWalk implements AutoCloseable {
    */
   public record Position(long fromUse, List<Long> openUses) {
     public static final Position START = new Position(0, List.of());
+  }
 
-    }
-
-private record Listing(Source source, Summary summary) {}
+  private record Listing(Source source, Summary summary) {}
 
   private final ShardLog log;
   private final DiskQueue disk;
   private final SegmentPool.Search search;
   private final ArrayDeque<SegmentPool.Closed> unread = new ArrayDeque<>();
   private final ArrayDeque<Listing> listings = new ArrayDeque<>();
-  
+
   private Position position;
 
   /** What comes after {@link #unread}. */
-private Position unfetched;
+  private Position unfetched;
 
-private boolean reading;
+  private boolean reading;
   private boolean hasOpenSegments;
   private boolean failed;
   private boolean closed;
@@ -70,7 +68,8 @@ private boolean reading;
   public LogWalk(ShardLog log, DiskQueue disk, Stamp after, boolean deletesOnly, Position start) {
     this.log = log;
     this.disk = disk;
-    search = new SegmentPool.Search(log.shard(), after, deletesOnly); unfetched = position = start;
+    search = new SegmentPool.Search(log.shard(), after, deletesOnly);
+    unfetched = position = start;
   }
 
   public Step advance() {
@@ -139,8 +138,10 @@ private boolean reading;
 
   /** Returns false if it must wait. */
   private boolean fetchMore() {
-    if (unread.isEmpty()) { findUnread(); }
-if (!unread.isEmpty()) {
+    if (unread.isEmpty()) {
+      findUnread();
+    }
+    if (!unread.isEmpty()) {
       readSummary(unread.remove());
       return false;
     }
@@ -152,20 +153,24 @@ if (!unread.isEmpty()) {
   }
 
   /** Takes a few at a time, as a large device has millions. */
-private void findUnread() {
-SegmentPool pool = log.pool();
-long fromUse = unfetched.fromUse();
-for (long use : unfetched.openUses()) {
-if (use < fromUse) { pool.findAt(use, search, unread); }
-}
-while (unread.isEmpty() && fromUse <= pool.lastUse()) { fromUse = pool.findFrom(fromUse, search, unread); }
-unfetched = new Position(fromUse, pool.openUses(log.shard()));
-}
+  private void findUnread() {
+    SegmentPool pool = log.pool();
+    long fromUse = unfetched.fromUse();
+    for (long use : unfetched.openUses()) {
+      if (use < fromUse) {
+        pool.findAt(use, search, unread);
+      }
+    }
+    while (unread.isEmpty() && fromUse <= pool.lastUse()) {
+      fromUse = pool.findFrom(fromUse, search, unread);
+    }
+    unfetched = new Position(fromUse, pool.openUses(log.shard()));
+  }
 
-private void readSummary(SegmentPool.Closed next) {
+  private void readSummary(SegmentPool.Closed next) {
     Segment segment = next.segment();
     long use = next.trailer().header().use();
-    
+
     position = use > position.fromUse() ? new Position(use, unfetched.openUses()) : position;
     int length = SegmentTrailer.footerBytes(next.trailer().summaryBytes());
     NativeBuffer footer = new NativeBuffer(length);

@@ -28,12 +28,12 @@ public final class Entries {
   }
 
   /** Adds some of another list's entries, where both lists are in tag order. */
-public void addInOrder(Entries others, int from, int end) {
-int old = count - 1;
-count += end - from;
-makeRoomFor(count);
-for (int added = end - 1, to = count - 1; added >= from; to--) {
-if (old >= 0 && tag(old) > others.tag(added)) {
+  public void addInOrder(Entries others, int from, int end) {
+    int old = count - 1;
+    count += end - from;
+    makeRoomFor(count);
+    for (int added = end - 1, to = count - 1; added >= from; to--) {
+      if (old >= 0 && tag(old) > others.tag(added)) {
         set(to, key(old), place(old--));
       } else {
         set(to, others.key(added), others.place(added--));

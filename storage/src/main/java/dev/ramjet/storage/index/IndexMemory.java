@@ -1,6 +1,8 @@
 package dev.ramjet.storage.index;
 
 import dev.ramjet.storage.format.IndexEntry;
+import dev.ramjet.storage.format.IndexPage;
+import dev.ramjet.storage.support.NativeBuffer;
 
 /**
  * The RAM that a namespace's index may take, and how it is spent.
@@ -22,6 +24,9 @@ public record IndexMemory(IndexMode mode, long limitBytes) {
    * A fence and its share of a range take 1/16 of a byte for each key, in an eighth of the limit.
    */
   private static final int FLASH_KEYS_PER_BYTE = 2;
+
+  /** A range is between half full and full, and has about a page of slack. */
+  private static final int USUAL_RANGE_PAGES = Run.MAX_RANGE_PAGES * 3 / 4;
 
   private static final int KEYS_PER_CHANGE = 32;
   private static final int FEWEST_CHANGES = 32 << 10;
@@ -46,6 +51,36 @@ public record IndexMemory(IndexMode mode, long limitBytes) {
 
   public long bytesNeededFor(long keys) {
     return isFlash() ? keys / FLASH_KEYS_PER_BYTE : keys * BYTES_PER_ENTRY;
+  }
+
+  /** What an index with no limit takes at the most, for so many keys in so many partitions. */
+  public long expectedBytes(long keys, int partitions) {
+    if (isFlash()) {
+      return mostChanges(keys, 1) * BYTES_PER_ENTRY + fenceBytes(keys);
+    }
+    long pages = keys / IndexShape.STANDARD.entriesPerPage();
+    long slackPages = pages / USUAL_RANGE_PAGES + partitions / 2;
+    return Math.max(Math.min(partitions, keys), pages + slackPages) * NativeBuffer.BLOCK_BYTES;
+  }
+
+  /** How much of that is in the heap: what an entry takes beside its own bytes, and the fences. */
+  public long expectedHeapBytes(long keys) {
+    return isFlash()
+        ? mostChanges(keys, 1) * (BYTES_PER_ENTRY - IndexEntry.BYTES) + fenceBytes(keys)
+        : 2 * fenceBytes(keys);
+  }
+
+  private static long fenceBytes(long keys) {
+    return keys
+        / IndexPage.MOST_ENTRIES
+        * (Long.BYTES + StoredRange.HEAP_BYTES / USUAL_RANGE_PAGES);
+  }
+
+  /** What checkpoints write for each record that is appended to the log. */
+  public double writtenBytesAChange(long keys) {
+    return (double) keys
+        * IndexEntry.BYTES
+        / (isFlash() ? changesForMerge(keys, 1) : longestTail(keys));
   }
 
   /** How many changes one shard of a flash index, with so many keys, may gather. */
@@ -79,6 +114,6 @@ public record IndexMemory(IndexMode mode, long limitBytes) {
     long twoPagesAPartition =
         2L * shape.partitionCount() * shape.entriesPerPage() * IndexEntry.BYTES;
     long fewestBytes = Math.max(twoPagesAPartition, summaryBytes / (2L * shape.partitionCount()));
-return Math.max(fewestBytes, followsKeys() ? summaryBytes / 128 : limitBytes / 4);
+    return Math.max(fewestBytes, followsKeys() ? summaryBytes / 128 : limitBytes / 4);
   }
 }

@@ -16,9 +16,9 @@ final class Run {
   private StoredRange[] stored = {new StoredRange(0, Tags.END)};
 
   private int rangeCount = 1;
-private int storedCount = 1;
+  private int storedCount = 1;
 
-/** No entry expires before this. */
+  /** No entry expires before this. */
   private long earliestExpirySeconds = IndexEntry.NEVER;
 
   /** How many of its entries are of records. The index keeps count. */
@@ -63,7 +63,9 @@ private int storedCount = 1;
 
   /** Makes the file seem to have nothing of one set or, given {@link ShardSets#NONE}, of any. */
   void hideStored(int setId) {
-    for (int i = 0; i < storedCount; i++) { stored[i].hide(setId); }
+    for (int i = 0; i < storedCount; i++) {
+      stored[i].hide(setId);
+    }
   }
 
   long earliestExpirySeconds() {

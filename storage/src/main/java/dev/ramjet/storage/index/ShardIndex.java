@@ -353,7 +353,10 @@ public final class ShardIndex implements AutoCloseable {
     }
   }
 
-  /** Takes a partition's next entries at a restart, in tag order, with their sets counted. Entries that share a tag must come together. */
+  /**
+   * Takes a partition's next entries at a restart, in tag order, with their sets counted. Entries
+   * that share a tag must come together.
+   */
   public void restore(int partition, Entries entries, long nowSeconds, PageSink file) {
     Run run = run(partition);
     for (int i = 0; i < entries.count(); i++) {
@@ -364,10 +367,15 @@ public final class ShardIndex implements AutoCloseable {
       }
     }
     if (flash && entries.count() > 0) {
-StoredRange last = run.storedRangeOf(entries.tag(0));
-storedRanges += last.pageCount == 0 ? 0 : 1;
-store(partition, last.pageCount == 0 ? last : run.splitStoredAt(entries.tag(0)), entries, nowSeconds, file);
-}
+      StoredRange last = run.storedRangeOf(entries.tag(0));
+      storedRanges += last.pageCount == 0 ? 0 : 1;
+      store(
+          partition,
+          last.pageCount == 0 ? last : run.splitStoredAt(entries.tag(0)),
+          entries,
+          nowSeconds,
+          file);
+    }
   }
 
   /** Makes these the entries of a stored range, which is split if they are too many for one. */

@@ -27,6 +27,8 @@ public final class IndexRoom {
 
   private static final long SMALLEST_STEP_BYTES = 256 << 10;
   private static final long LARGEST_STEP_BYTES = 16 << 20;
+  private static final int MOST_ENTRIES_A_PAGE = IndexPage.MOST_ENTRIES - 1;
+  private static final int LEAD_PARTS = 8;
   private static final int TICKS_BETWEEN_RETRIES = 20;
 
   private final ShardIndex index;
@@ -49,7 +51,16 @@ public final class IndexRoom {
     this.memory = memory;
     this.shardCount = shardCount;
     this.files = files;
-    entriesPerPage = Math.min(index.shape().entriesPerPage(), IndexPage.MOST_ENTRIES - 1);
+    entriesPerPage = Math.min(index.shape().entriesPerPage(), MOST_ENTRIES_A_PAGE);
+  }
+
+  /**
+   * About what both files of one shard's flash index grow to. Those of a RAM index take no more.
+   */
+  public static long expectedBytes(long keys) {
+    long neededBytes = OVERHEAD_BYTES + Math.ceilDiv(keys, MOST_ENTRIES_A_PAGE) * BLOCK_BYTES;
+    long leadBytes = Math.max(SMALLEST_STEP_BYTES, neededBytes / (LEAD_PARTS - 1));
+    return 2 * (neededBytes + leadBytes + Math.min(leadBytes, LARGEST_STEP_BYTES) / 2);
   }
 
   /** Gives the files of a flash index room for the keys that a restart found. It blocks. */
@@ -125,7 +136,7 @@ public final class IndexRoom {
     if (!index.isFlash() || growing || ticksUntilRetry > 0) {
       return;
     }
-    long leadBytes = Math.max(SMALLEST_STEP_BYTES, sizeBytes / 8);
+    long leadBytes = Math.max(SMALLEST_STEP_BYTES, sizeBytes / LEAD_PARTS);
     if (keysToWrite() + keysIn(leadBytes) <= keysThatFit()) {
       blocked = false;
       return;

@@ -1,15 +1,13 @@
 package dev.ramjet.storage.log;
 
-import java.math.BigInteger;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
-
 import static dev.ramjet.storage.support.Invariant.invariant;
 import static java.util.Objects.requireNonNull;
 
-import dev.ramjet.storage.format.SegmentTrailer;
+import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class CleaningPolicy {
   private static final int SURVEY_SEGMENTS = 2048;
 
-/** A twelfth of a full device is garbage, so a sample of this size that finds none is right. */
-private static final int LONGEST_SURVEY_SEGMENTS = 16 * SURVEY_SEGMENTS;
+  /** A twelfth of a full device is garbage, so a sample of this size that finds none is right. */
+  private static final int LONGEST_SURVEY_SEGMENTS = 16 * SURVEY_SEGMENTS;
 
-private static final double GOLDEN_RATIO = 0.618;
+  private static final double GOLDEN_RATIO = 0.618;
   private static final int MAX_FRUITLESS_CLEANINGS = 128;
 
   /**
@@ -45,7 +43,7 @@ private static final double GOLDEN_RATIO = 0.618;
   private final boolean[] choseOldest;
   private final boolean[] owesShared;
   private final Set<Segment> quarantined = new LinkedHashSet<>();
-private volatile @Nullable Segment shared;
+  private volatile @Nullable Segment shared;
   private int inProgress;
   private int lastSurveyed;
 
@@ -166,7 +164,8 @@ private volatile @Nullable Segment shared;
   /** Notes that one shard could not clean its part, so that the segment must stay. */
   public void quarantine(Segment victim) {
     synchronized (pool) {
-      victim.state = Segment.State.QUARANTINED; quarantined.add(victim);
+      victim.state = Segment.State.QUARANTINED;
+      quarantined.add(victim);
     }
   }
 
@@ -174,10 +173,15 @@ private volatile @Nullable Segment shared;
   public void endQuarantines() {
     synchronized (pool) {
       for (Segment segment : List.copyOf(quarantined)) {
-if (segment.cleaners == 0) { quarantined.remove(segment); pool.offerForCleaning(segment); }
-} } }
+        if (segment.cleaners == 0) {
+          quarantined.remove(segment);
+          pool.offerForCleaning(segment);
+        }
+      }
+    }
+  }
 
-/** Notes that a shard is done with a victim. Returns whether that shard must now erase it. */
+  /** Notes that a shard is done with a victim. Returns whether that shard must now erase it. */
   boolean release(Segment victim) {
     synchronized (pool) {
       if (--victim.cleaners > 0) {
@@ -209,14 +213,21 @@ if (segment.cleaners == 0) { quarantined.remove(segment); pool.offerForCleaning(
     }
   }
 
-  /** A step that comes to every one of so many places, and spreads any run of steps over them all. */
-private static int strideOver(int places) {
-int stride = (int) Math.ceil(places * GOLDEN_RATIO);
-while (!BigInteger.valueOf(stride).gcd(BigInteger.valueOf(places)).equals(BigInteger.ONE)) { stride++; }
-return stride;
-}
+  /**
+   * A step that comes to every one of so many places, and spreads any run of steps over them all.
+   */
+  private static int strideOver(int places) {
+    int stride = (int) Math.ceil(places * GOLDEN_RATIO);
+    while (!BigInteger.valueOf(stride).gcd(BigInteger.valueOf(places)).equals(BigInteger.ONE)) {
+      stride++;
+    }
+    return stride;
+  }
 
-/** A look at the closed segments: all of a small namespace, and a new sample of a large one. Neighbours would be no sample, as they were written together. */
+  /**
+   * A look at the closed segments: all of a small namespace, and a new sample of a large one.
+   * Neighbours would be no sample, as they were written together.
+   */
   private final class Survey {
     @Nullable Segment own;
     int ownGain;
@@ -231,20 +242,25 @@ return stride;
       @Nullable Segment[] table = pool.table();
       Segment oldest = requireNonNull(pool.oldestBesides(null));
       int stride = strideOver(table.length);
-while (looked < Math.min(table.length, hasFoundAny() ? SURVEY_SEGMENTS : LONGEST_SURVEY_SEGMENTS)) {
-looked++;
-lastSurveyed = (int) (((long) lastSurveyed + stride) % table.length);
-Segment segment = table[lastSurveyed];
-if (segment != null && segment.state == Segment.State.CLOSED) { add(shard, segment, oldest); }
-}
-}
+      while (looked
+          < Math.min(table.length, hasFoundAny() ? SURVEY_SEGMENTS : LONGEST_SURVEY_SEGMENTS)) {
+        looked++;
+        lastSurveyed = (int) (((long) lastSurveyed + stride) % table.length);
+        Segment segment = table[lastSurveyed];
+        if (segment != null && segment.state == Segment.State.CLOSED) {
+          add(shard, segment, oldest);
+        }
+      }
+    }
 
-/** Finding nothing means that the device is full, which is worth a longer look. */
-private boolean hasFoundAny() { return gainBytes > 0; }
+    /** Finding nothing means that the device is full, which is worth a longer look. */
+    private boolean hasFoundAny() {
+      return gainBytes > 0;
+    }
 
-private void add(int shard, Segment segment, Segment oldest) {
+    private void add(int shard, Segment segment, Segment oldest) {
       int kept = segment.deleteBytesKeptBy(oldest.use());
-int gain = payloadBytes - segment.liveBytes() - kept;
+      int gain = payloadBytes - segment.liveBytes() - kept;
       if (oldest.state != Segment.State.QUARANTINED) {
         keptDeleteBytes += kept;
       }

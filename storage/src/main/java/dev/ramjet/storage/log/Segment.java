@@ -28,10 +28,11 @@ public final class Segment {
   }
 
   /** About what one takes of the heap, with its places in the pool and the cleaner's notes. */
-public static final int HEAP_BYTES = 240;
+  public static final int HEAP_BYTES = 240;
 
-private static final int PARTS = 8;
-private static final AtomicIntegerFieldUpdater<Segment> LIVE_BYTES = AtomicIntegerFieldUpdater.newUpdater(Segment.class, "liveBytes");
+  private static final int PARTS = 8;
+  private static final AtomicIntegerFieldUpdater<Segment> LIVE_BYTES =
+      AtomicIntegerFieldUpdater.newUpdater(Segment.class, "liveBytes");
 
   private final Device device;
   private final int deviceNumber;
@@ -39,25 +40,25 @@ private static final AtomicIntegerFieldUpdater<Segment> LIVE_BYTES = AtomicInteg
   private final long address;
   private final long storeId;
   private volatile int liveBytes;
-private long seal;
+  private long seal;
 
-// The header
-private SegmentHeader.Role role = SegmentHeader.Role.ERASED;
-private short shard;
-private short shardCount;
-private long use;
-private int newestDeleteEpoch;
-private long newestDeleteSequence;
+  // The header
+  private SegmentHeader.Role role = SegmentHeader.Role.ERASED;
+  private short shard;
+  private short shardCount;
+  private long use;
+  private int newestDeleteEpoch;
+  private long newestDeleteSequence;
 
-// The trailer
-private volatile boolean hasTrailer;
-private int summaryBytes;
-private int summaryCrc32c;
-private long sealedThroughBatch;
-private int deleteBytes;
-private long horizon;
-private int newestEpoch;
-private long newestSequence;
+  // The trailer
+  private volatile boolean hasTrailer;
+  private int summaryBytes;
+  private int summaryCrc32c;
+  private long sealedThroughBatch;
+  private int deleteBytes;
+  private long horizon;
+  private int newestEpoch;
+  private long newestSequence;
 
   /**
    * For each part that the cleaner has filled, the use in which its youngest record was written.
@@ -65,7 +66,6 @@ private long newestSequence;
   private long @Nullable [] origins;
 
   State state = State.FREE;
-  
 
   /** The latest checkpoint round that had begun when it was closed. */
   int closedInRound;
@@ -87,40 +87,53 @@ private long newestSequence;
   }
 
   /** Begins a use, which has no trailer yet. */
-public void assume(SegmentHeader header) {
-hasTrailer = false;
-role = header.role();
-shard = (short) header.shard();
-shardCount = (short) header.shardCount();
-use = header.use();
-newestDeleteEpoch = header.newestDelete().epoch();
-newestDeleteSequence = header.newestDelete().sequence();
-origins = null;
+  public void assume(SegmentHeader header) {
+    hasTrailer = false;
+    role = header.role();
+    shard = (short) header.shard();
+    shardCount = (short) header.shardCount();
+    use = header.use();
+    newestDeleteEpoch = header.newestDelete().epoch();
+    newestDeleteSequence = header.newestDelete().sequence();
+    origins = null;
     seal = Checksums.seal(storeId, header.use());
   }
 
   /** Takes the trailer of its present use. */
-public void endWith(SegmentTrailer trailer) {
-summaryBytes = trailer.summaryBytes();
-summaryCrc32c = trailer.summaryCrc32c();
-sealedThroughBatch = trailer.sealedThroughBatch();
-deleteBytes = trailer.deleteBytes();
-horizon = trailer.horizon();
-newestEpoch = trailer.newest().epoch();
-newestSequence = trailer.newest().sequence();
-hasTrailer = true;
-}
+  public void endWith(SegmentTrailer trailer) {
+    summaryBytes = trailer.summaryBytes();
+    summaryCrc32c = trailer.summaryCrc32c();
+    sealedThroughBatch = trailer.sealedThroughBatch();
+    deleteBytes = trailer.deleteBytes();
+    horizon = trailer.horizon();
+    newestEpoch = trailer.newest().epoch();
+    newestSequence = trailer.newest().sequence();
+    hasTrailer = true;
+  }
 
-public @Nullable SegmentTrailer trailer() {
-return hasTrailer ? new SegmentTrailer(header(), summaryBytes, summaryCrc32c, sealedThroughBatch, deleteBytes, horizon, new Stamp(newestEpoch, newestSequence)) : null;
-}
+  public @Nullable SegmentTrailer trailer() {
+    return hasTrailer
+        ? new SegmentTrailer(
+            header(),
+            summaryBytes,
+            summaryCrc32c,
+            sealedThroughBatch,
+            deleteBytes,
+            horizon,
+            new Stamp(newestEpoch, newestSequence))
+        : null;
+  }
 
-public boolean hasTrailer() { return hasTrailer; }
+  public boolean hasTrailer() {
+    return hasTrailer;
+  }
 
-/** The space that its deletes must keep while a segment of this use is in the log. */
-int deleteBytesKeptBy(long oldestUse) { return horizon < oldestUse ? 0 : deleteBytes; }
+  /** The space that its deletes must keep while a segment of this use is in the log. */
+  int deleteBytesKeptBy(long oldestUse) {
+    return horizon < oldestUse ? 0 : deleteBytes;
+  }
 
-public Device device() {
+  public Device device() {
     return device;
   }
 
@@ -138,7 +151,9 @@ public Device device() {
   }
 
   public SegmentHeader header() {
-    return new SegmentHeader(role, shard, shardCount, use, new Stamp(newestDeleteEpoch, newestDeleteSequence)); }
+    return new SegmentHeader(
+        role, shard, shardCount, use, new Stamp(newestDeleteEpoch, newestDeleteSequence));
+  }
 
   public long use() {
     return use;

@@ -1,7 +1,5 @@
 package dev.ramjet.storage.log;
 
-import java.util.Collection;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.storage.device.Device;
@@ -13,16 +11,14 @@ import dev.ramjet.storage.format.Superblock;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +36,16 @@ public final class SegmentPool {
   /** A segment as it was when it was found closed. */
   public record Closed(Segment segment, SegmentTrailer trailer) {
     public boolean isStillThere() {
-      return trailer.equals(segment.trailer()); } }
+      return trailer.equals(segment.trailer());
+    }
+  }
 
-/**
- * Picks the closed segments that may hold one shard's writes after a stamp.
- *
- * @param deletesOnly whether to pass over those with no tombstone or truncation
- */
-public record Search(int shard, Stamp after, boolean deletesOnly) {}
+  /**
+   * Picks the closed segments that may hold one shard's writes after a stamp.
+   *
+   * @param deletesOnly whether to pass over those with no tombstone or truncation
+   */
+  public record Search(int shard, Stamp after, boolean deletesOnly) {}
 
   private static final class Member {
     final Device device;
@@ -70,7 +68,7 @@ public record Search(int shard, Stamp after, boolean deletesOnly) {}
   private final List<Member> members = new ArrayList<>();
   private final boolean unbounded;
   private final LogOrder order = new LogOrder();
-private final List<Segment> unclosed = new ArrayList<>();
+  private final List<Segment> unclosed = new ArrayList<>();
   private final Map<Long, Segment> extentsByUse = new ConcurrentHashMap<>();
   private final AtomicLongArray liveBytesByShard;
   private final int[] wantedByShard;
@@ -154,32 +152,36 @@ private final List<Segment> unclosed = new ArrayList<>();
   }
 
   /** Takes segments that are durably erased, or were never written. */
-public synchronized void addFree(List<Segment> segments) {
-for (Segment segment : segments) {
-order.remove(segment);
-deadExtents -= extentsByUse.remove(segment.use()) == null ? 0 : 1;
-segment.assume(SegmentHeader.ERASED);
-segment.state = Segment.State.FREE;
-members.get(segment.deviceNumber()).free.add(segment);
-}
-freeCount += segments.size();
-if (freeCount > mostFree) { noteProgress(); }
-changed();
-}
+  public synchronized void addFree(List<Segment> segments) {
+    for (Segment segment : segments) {
+      order.remove(segment);
+      deadExtents -= extentsByUse.remove(segment.use()) == null ? 0 : 1;
+      segment.assume(SegmentHeader.ERASED);
+      segment.state = Segment.State.FREE;
+      members.get(segment.deviceNumber()).free.add(segment);
+    }
+    freeCount += segments.size();
+    if (freeCount > mostFree) {
+      noteProgress();
+    }
+    changed();
+  }
 
-/** Takes a segment of an earlier run. They must come in order of use, and then {@link #changed}. */
-public synchronized void addClosed(Segment segment, boolean covered) {
-SegmentTrailer trailer = requireNonNull(segment.trailer());
-order.addLast(segment);
-order.onClosed(trailer);
-segment.flushedBytes = geometry.segmentBytes();
-segment.state = Segment.State.CLOSED;
-segment.closedInRound = covered ? -1 : 0;
-noteDelete(0, trailer.deleteBytes() > 0 ? trailer.newest() : Stamp.NONE);
-noteDelete(0, trailer.header().newestDelete());
-}
+  /**
+   * Takes a segment of an earlier run. They must come in order of use, and then {@link #changed}.
+   */
+  public synchronized void addClosed(Segment segment, boolean covered) {
+    SegmentTrailer trailer = requireNonNull(segment.trailer());
+    order.addLast(segment);
+    order.onClosed(trailer);
+    segment.flushedBytes = geometry.segmentBytes();
+    segment.state = Segment.State.CLOSED;
+    segment.closedInRound = covered ? -1 : 0;
+    noteDelete(0, trailer.deleteBytes() > 0 ? trailer.newest() : Stamp.NONE);
+    noteDelete(0, trailer.header().newestDelete());
+  }
 
-public synchronized void addExtent(Segment segment) {
+  public synchronized void addExtent(Segment segment) {
     segment.state = Segment.State.EXTENT;
     extentsByUse.put(segment.use(), segment);
   }
@@ -221,22 +223,23 @@ public synchronized void addExtent(Segment segment) {
       addExtent(segment);
     } else {
       segment.state = Segment.State.OPEN;
-      order.addLast(segment); unclosed.add(segment);
+      order.addLast(segment);
+      unclosed.add(segment);
     }
     return segment;
   }
 
   synchronized void closed(Segment segment, SegmentTrailer trailer, int round) {
-segment.endWith(trailer);
-segment.closedInRound = round;
-unclosed.remove(segment);
-order.onClosed(trailer);
-offerForCleaning(segment);
-}
+    segment.endWith(trailer);
+    segment.closedInRound = round;
+    unclosed.remove(segment);
+    order.onClosed(trailer);
+    offerForCleaning(segment);
+  }
 
-synchronized void offerForCleaning(Segment segment) {
-segment.state = Segment.State.CLOSED;
-exhausted = false;
+  synchronized void offerForCleaning(Segment segment) {
+    segment.state = Segment.State.CLOSED;
+    exhausted = false;
     changed();
   }
 
@@ -270,46 +273,54 @@ exhausted = false;
    */
   public synchronized Stamp floor() {
     Segment oldest = order.oldestBesides(null);
-return oldest == null ? newestDelete() : oldest.header().newestDelete();
-}
+    return oldest == null ? newestDelete() : oldest.header().newestDelete();
+  }
 
-/**
- * Adds the first few segments that a search picks, from a use on, and returns the use to go on from.
- * That is past {@link #lastUse} once there are no more.
- */
-public synchronized long findFrom(long fromUse, Search search, Collection<Closed> found) {
-for (LogOrder.Group group : order.from(fromUse)) {
-long endUse = group.segments.getLast().use() + 1;
-if (endUse > fromUse && group.mayHoldAfter(search.after(), search.deletesOnly())) {
-group.segments.stream().filter(segment -> segment.use() >= fromUse).forEach(segment -> addIfPicked(segment, search, found));
-return endUse;
-}
-}
-return Math.max(fromUse, lastUse + 1);
-}
+  /**
+   * Adds the first few segments that a search picks, from a use on, and returns the use to go on
+   * from. That is past {@link #lastUse} once there are no more.
+   */
+  public synchronized long findFrom(long fromUse, Search search, Collection<Closed> found) {
+    for (LogOrder.Group group : order.from(fromUse)) {
+      long endUse = group.segments.getLast().use() + 1;
+      if (endUse > fromUse && group.mayHoldAfter(search.after(), search.deletesOnly())) {
+        group.segments.stream()
+            .filter(segment -> segment.use() >= fromUse)
+            .forEach(segment -> addIfPicked(segment, search, found));
+        return endUse;
+      }
+    }
+    return Math.max(fromUse, lastUse + 1);
+  }
 
-/** Adds the segment that has this use, if there is one and the search picks it. */
-public synchronized void findAt(long use, Search search, Collection<Closed> found) {
-Segment segment = order.find(use);
-if (segment != null) { addIfPicked(segment, search, found); }
-}
+  /** Adds the segment that has this use, if there is one and the search picks it. */
+  public synchronized void findAt(long use, Search search, Collection<Closed> found) {
+    Segment segment = order.find(use);
+    if (segment != null) {
+      addIfPicked(segment, search, found);
+    }
+  }
 
-private void addIfPicked(Segment segment, Search search, Collection<Closed> found) {
-SegmentTrailer trailer = segment.trailer();
-if (trailer != null
-&& (trailer.header().shard() == search.shard() || trailer.header().shardCount() != plan.shardCount())
-&& trailer.newest().isAfter(search.after())
-&& (!search.deletesOnly() || trailer.deleteBytes() > 0)) {
-found.add(new Closed(segment, trailer));
-}
-}
+  private void addIfPicked(Segment segment, Search search, Collection<Closed> found) {
+    SegmentTrailer trailer = segment.trailer();
+    if (trailer != null
+        && (trailer.header().shard() == search.shard()
+            || trailer.header().shardCount() != plan.shardCount())
+        && trailer.newest().isAfter(search.after())
+        && (!search.deletesOnly() || trailer.deleteBytes() > 0)) {
+      found.add(new Closed(segment, trailer));
+    }
+  }
 
-/** The uses of the segments that a shard has yet to close. */
-public synchronized List<Long> openUses(int shard) {
-return unclosed.stream().filter(segment -> segment.header().shard() == shard).map(Segment::use).toList();
-}
+  /** The uses of the segments that a shard has yet to close. */
+  public synchronized List<Long> openUses(int shard) {
+    return unclosed.stream()
+        .filter(segment -> segment.header().shard() == shard)
+        .map(Segment::use)
+        .toList();
+  }
 
-/** Tells the cleaner that a large record waits for this many segments. */
+  /** Tells the cleaner that a large record waits for this many segments. */
   public synchronized void want(int shard, int segments) {
     if (wantedByShard[shard] != segments) {
       wantedByShard[shard] = segments;
@@ -464,7 +475,9 @@ return unclosed.stream().filter(segment -> segment.header().shard() == shard).ma
     return table;
   }
 
-  @Nullable Segment oldestBesides(@Nullable Segment left) { return order.oldestBesides(left); }
+  @Nullable Segment oldestBesides(@Nullable Segment left) {
+    return order.oldestBesides(left);
+  }
 
   int countCleaning() {
     return ++fruitlessCleanings;

@@ -1,7 +1,9 @@
 package dev.ramjet.storage.log;
 
+import dev.ramjet.storage.format.ExtentList;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
+import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.format.Summary;
 
 /**
@@ -53,6 +55,25 @@ public record SpacePlan(Geometry geometry, int shardCount) {
   /** Whether the cleaner can work at all with so many live bytes in so many segments. */
   public boolean canClean(long liveBytes, long segments) {
     return liveBytes <= fullBytes(segments) / FULL_SHARE * CLEANABLE_SHARE;
+  }
+
+  /** How large a device keeps so many live bytes in a share of the space that records may use. */
+  public long deviceBytesFor(double liveBytes, double share) {
+    long segments = (long) Math.ceil(liveBytes / share / geometry.payloadBytes());
+    return Geometry.FIRST_SEGMENT_POSITION
+        + Math.max(fewestSegments(), segments + keptBack(segments)) * geometry.segmentBytes();
+  }
+
+  /** The space that a record would be counted as taking, with its extents. */
+  public long bytesFor(int setBytes, int bodyBytes) {
+    int extents = geometry.extentsFor(bodyBytes);
+    int inlineBytes =
+        extents == 0
+            ? bodyBytes
+            : ExtentList.bytesFor(extents)
+                + Math.max(0, bodyBytes - extents * geometry.extentPayloadBytes());
+    long key = IndexEntry.key(0, 0, StoredRecord.lengthOf(setBytes, inlineBytes), 0);
+    return charge(key, setBytes) + (long) extents * geometry.payloadBytes();
   }
 
   /** The space that an index entry's record is counted as taking in its segment. */

@@ -36,8 +36,8 @@ final class Checkpoint implements AutoCloseable {
   /** The use of each segment; later than any for one that is not in the log. */
   private final long[] uses;
 
-/** How many entries of the section at hand have been loaded. */
-private int nextEntry;
+  /** How many entries of the section at hand have been loaded. */
+  private int nextEntry;
 
   Checkpoint(SegmentPool pool, List<Segment> log) {
     this.pool = pool;
@@ -81,29 +81,48 @@ private int nextEntry;
   }
 
   /**
- * Adds a piece's next entries that the tail has left current, counted into {@code sets}. It stops at
- * {@code endTag}, or once it has {@code most} and the tag changes, and returns the tag that it has reached.
- * The pieces must be asked for in order.
- */
-long load(int partition, long endTag, int most, PartitionTail tail, ShardSets sets, long nowSeconds, Entries into) throws UnusableCheckpointException {
-if (!isOpen()) { return endTag; }
-int shard = ShardLog.ownerOf(partition, files.size());
+   * Adds a piece's next entries that the tail has left current, counted into {@code sets}. It stops
+   * at {@code endTag}, or once it has {@code most} and the tag changes, and returns the tag that it
+   * has reached. The pieces must be asked for in order.
+   */
+  long load(
+      int partition,
+      long endTag,
+      int most,
+      PartitionTail tail,
+      ShardSets sets,
+      long nowSeconds,
+      Entries into)
+      throws UnusableCheckpointException {
+    if (!isOpen()) {
+      return endTag;
+    }
+    int shard = ShardLog.ownerOf(partition, files.size());
     CheckpointFile file = files.get(shard);
     CheckpointFile.Start start = starts.get(shard);
     renumbered.clear();
     for (IndexPage page; (page = file.entriesOf(partition)) != null; file.advance()) {
       for (int count = page.entryCount(); nextEntry < count; nextEntry++) {
-long key = page.entryKey(nextEntry);
-long place = page.entryPlace(nextEntry);
-long tag = IndexEntry.tag(key);
-if (tag >= endTag || (into.count() >= most && tag != into.tag(into.count() - 1))) { return Math.min(tag, endTag); }
-if (isCovered(IndexEntry.address(place), start.position())
+        long key = page.entryKey(nextEntry);
+        long place = page.entryPlace(nextEntry);
+        long tag = IndexEntry.tag(key);
+        if (tag >= endTag || (into.count() >= most && tag != into.tag(into.count() - 1))) {
+          return Math.min(tag, endTag);
+        }
+        if (isCovered(IndexEntry.address(place), start.position())
             && !IndexEntry.has(key, IndexEntry.DELETED)
             && IndexEntry.expiredBySeconds(place, start.timeSeconds()) > nowSeconds
             && !tail.replaces(IndexEntry.address(place))) {
           int setId = countIntoSet(IndexEntry.setId(key), file, tail, sets);
           if (setId != DROPPED) {
-            into.add(IndexEntry.withSetId(key, setId), place); } } } nextEntry = 0; } return endTag; }
+            into.add(IndexEntry.withSetId(key, setId), place);
+          }
+        }
+      }
+      nextEntry = 0;
+    }
+    return endTag;
+  }
 
   private boolean isCovered(long address, LogPosition position) {
     int segment = pool.geometry().segmentOf(address);

@@ -23,9 +23,9 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the shards' indexes from a checkpoint and the log's tail, a piece at a time. A flash
- * index goes straight into new files, which become the next checkpoint, so that it needs no more
- * memory than it will have afterwards.
+ * Fills the shards' indexes from a checkpoint and the log's tail, a piece at a time. A flash index
+ * goes straight into new files, which become the next checkpoint, so that it needs no more memory
+ * than it will have afterwards.
  */
 final class IndexLoader {
   /** A crash can undo deletes whose room was already reused, and that must not stop the start. */
@@ -78,23 +78,30 @@ final class IndexLoader {
     String step = checkpoint.isOpen() ? "loading the index" : "rebuilding the index";
     PartitionTail changes = new PartitionTail(pool, shape, checkpoint.isOpen());
     Pieces pieces = tail.pieces();
-for (int pass = 0; pass < pieces.passes(); pass++) {
-int first = pieces.firstOf(pass);
-int count = pieces.firstOf(pass + 1) - first;
-// Reading its summaries counts as the first half of a pass, and filling the index the second.
-long halves = 2L * pieces.count();
-IntConsumer reading = percent -> progress.report(step, 2L * first + count * percent / 100, halves);
-reading.accept(0);
-try (LabelLists labels = new LabelLists(pieces.count())) {
-tail.load(pass, labels, reading);
-for (int number = first; number < first + count; number++) {
-progress.report(step, (long) first + count + number, halves);
-Pieces.Piece piece = pieces.get(number);
-int incarnation = restoreMark(piece.partition(), tail.census(), stored);
-changes.read(piece, labels.first(number), tail.census().firstTruncation(piece.partition()), incarnation);
-load(piece, checkpoint, changes);
-} } }
-if (!fits()) {
+    for (int pass = 0; pass < pieces.passes(); pass++) {
+      int first = pieces.firstOf(pass);
+      int count = pieces.firstOf(pass + 1) - first;
+      // Reading its summaries counts as the first half of a pass, and filling the index the second.
+      long halves = 2L * pieces.count();
+      IntConsumer reading =
+          percent -> progress.report(step, 2L * first + count * percent / 100, halves);
+      reading.accept(0);
+      try (LabelLists labels = new LabelLists(pieces.count())) {
+        tail.load(pass, labels, reading);
+        for (int number = first; number < first + count; number++) {
+          progress.report(step, (long) first + count + number, halves);
+          Pieces.Piece piece = pieces.get(number);
+          int incarnation = restoreMark(piece.partition(), tail.census(), stored);
+          changes.read(
+              piece,
+              labels.first(number),
+              tail.census().firstTruncation(piece.partition()),
+              incarnation);
+          load(piece, checkpoint, changes);
+        }
+      }
+    }
+    if (!fits()) {
       throw new StoreOpenException(
           "its %d keys do not fit its index memory; set index-memory to at least %dMiB%s"
               .formatted(
@@ -105,43 +112,46 @@ if (!fits()) {
   }
 
   /** Returns the partition's incarnation. */
-private int restoreMark(int partition, TailCensus census, @Nullable PartitionTable stored) {
-PartitionTable.Entry entry = stored == null ? null : stored.entries().get(partition);
-int incarnation = census.incarnationOf(partition, entry == null ? OptionalInt.empty() : OptionalInt.of(entry.incarnation()));
-marks.restore(
+  private int restoreMark(int partition, TailCensus census, @Nullable PartitionTable stored) {
+    PartitionTable.Entry entry = stored == null ? null : stored.entries().get(partition);
+    int incarnation =
+        census.incarnationOf(
+            partition, entry == null ? OptionalInt.empty() : OptionalInt.of(entry.incarnation()));
+    marks.restore(
         partition,
         entry != null && entry.incarnation() == incarnation
             ? entry
             : new PartitionTable.Entry(incarnation, Stamp.NONE));
-return incarnation;
-}
+    return incarnation;
+  }
 
-/** Goes a lot at a time, as the checkpoint may have gigabytes for the piece. */
-private void load(Pieces.Piece piece, Checkpoint checkpoint, PartitionTail changes) throws IOException {
-int owner = ShardLog.ownerOf(piece.partition(), shards.size());
-ShardSets sets = shards.get(owner).index().sets();
-int lot = shape.entriesPerPage() * shape.entriesPerPage();
-ofTail.clear();
-changes.addCurrent(sets, nowSeconds, ofTail);
-int taken = 0;
-long reached;
-do {
-long endTag = taken + lot < ofTail.count() ? ofTail.tag(taken + lot) + 1 : piece.endTag();
-entries.clear();
-reached = checkpoint.load(piece.partition(), endTag, lot, changes, sets, nowSeconds, entries);
-int end = ofTail.countBelow(reached);
-entries.addInOrder(ofTail, taken, end);
-taken = end;
-keys += entries.count();
-if (fits()) { // If not, the rest are only counted, to say how much they need.
-restore(piece.partition(), owner);
-}
-} while (reached < piece.endTag());
-}
+  /** Goes a lot at a time, as the checkpoint may have gigabytes for the piece. */
+  private void load(Pieces.Piece piece, Checkpoint checkpoint, PartitionTail changes)
+      throws IOException {
+    int owner = ShardLog.ownerOf(piece.partition(), shards.size());
+    ShardSets sets = shards.get(owner).index().sets();
+    int lot = shape.entriesPerPage() * shape.entriesPerPage();
+    ofTail.clear();
+    changes.addCurrent(sets, nowSeconds, ofTail);
+    int taken = 0;
+    long reached;
+    do {
+      long endTag = taken + lot < ofTail.count() ? ofTail.tag(taken + lot) + 1 : piece.endTag();
+      entries.clear();
+      reached = checkpoint.load(piece.partition(), endTag, lot, changes, sets, nowSeconds, entries);
+      int end = ofTail.countBelow(reached);
+      entries.addInOrder(ofTail, taken, end);
+      taken = end;
+      keys += entries.count();
+      if (fits()) { // If not, the rest are only counted, to say how much they need.
+        restore(piece.partition(), owner);
+      }
+    } while (reached < piece.endTag());
+  }
 
-private void restore(int partition, int owner) throws StoreOpenException {
-IndexParts shard = shards.get(owner);
-for (int i = 0; i < entries.count(); i++) {
+  private void restore(int partition, int owner) throws StoreOpenException {
+    IndexParts shard = shards.get(owner);
+    for (int i = 0; i < entries.count(); i++) {
       if (IndexEntry.has(entries.key(i), IndexEntry.SPANS)) {
         spanning.add(new Spanning(owner, entries.key(i), entries.address(i)));
       }

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.agrona.BitUtil;
 import org.agrona.DirectBuffer;
@@ -22,8 +21,8 @@ import org.agrona.collections.LongHashSet;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
- * What the log's tail does to one piece of a partition, worked out from its labels, in any order, without
- * reading a record. A rebuild is the same with the whole log as the tail.
+ * What the log's tail does to one piece of a partition, worked out from its labels, in any order,
+ * without reading a record. A rebuild is the same with the whole log as the tail.
  *
  * <ol>
  *   <li>Whatever a tail record names as replaced leaves the checkpoint. Each key that changed has
@@ -46,7 +45,7 @@ final class PartitionTail {
   private boolean newlyTruncatedAll;
   private long[] newest = new long[0];
   private int slots;
-private long spans;
+  private long spans;
 
   PartitionTail(SegmentPool pool, IndexShape shape, boolean followsCheckpoint) {
     this.pool = pool;
@@ -54,17 +53,20 @@ private long spans;
     this.followsCheckpoint = followsCheckpoint;
   }
 
-  /** Takes the first items of two lists: of the piece's labels, and of its partition's truncations. */
-void read(Pieces.Piece piece, long firstLabel, long firstTruncation, int incarnation) {
-spans = piece.spans();
-items.clear();
+  /**
+   * Takes the first items of two lists: of the piece's labels, and of its partition's truncations.
+   */
+  void read(Pieces.Piece piece, long firstLabel, long firstTruncation, int incarnation) {
+    spans = piece.spans();
+    items.clear();
     replaced.clear();
     truncatedSets.clear();
     newlyTruncatedSets.clear();
     truncatedAll = LabelLists.END;
     newlyTruncatedAll = false;
-    addAll(firstLabel); addAll(firstTruncation);
-slots = BitUtil.findNextPositivePowerOfTwo(2 * items.size() + 1);
+    addAll(firstLabel);
+    addAll(firstTruncation);
+    slots = BitUtil.findNextPositivePowerOfTwo(2 * items.size() + 1);
     if (slots > newest.length) {
       newest = new long[slots];
     }
@@ -72,11 +74,13 @@ slots = BitUtil.findNextPositivePowerOfTwo(2 * items.size() + 1);
     for (int i = 0; i < items.size(); i++) {
       note(items.getLong(i), incarnation);
     }
-    }
+  }
 
-private void addAll(long first) {
-for (long item = first; item != LabelLists.END; item = LabelLists.next(item)) { items.addLong(item); }
-}
+  private void addAll(long first) {
+    for (long item = first; item != LabelLists.END; item = LabelLists.next(item)) {
+      items.addLong(item);
+    }
+  }
 
   private void note(long item, int incarnation) {
     LabelLists.label(item, label);
@@ -93,8 +97,8 @@ for (long item = first; item != LabelLists.END; item = LabelLists.next(item)) { 
       replaced.add(label.replaces());
     }
     // The top bits within the piece, so that the slots are in about the order of their tags.
-int slot = (int) Math.unsignedMultiplyHigh(key.mixed() * spans, slots);
-while (newest[slot] != LabelLists.END
+    int slot = (int) Math.unsignedMultiplyHigh(key.mixed() * spans, slots);
+    while (newest[slot] != LabelLists.END
         && !LabelLists.label(newest[slot], other).digest().sameAs(key)) {
       slot = (slot + 1) & (slots - 1);
     }

@@ -12,8 +12,10 @@ import org.agrona.collections.IntArrayList;
  * partitions, each with hundreds of millions of keys.
  */
 final class Pieces {
-  /** One of a partition's {@code spans} equal spans of tags. It starts where the one before ends. */
-record Piece(int partition, long spans, long endTag, int pass) {}
+  /**
+   * One of a partition's {@code spans} equal spans of tags. It starts where the one before ends.
+   */
+  record Piece(int partition, long spans, long endTag, int pass) {}
 
   private final List<Piece> pieces = new ArrayList<>();
   private final int[] firstOfPartition;

@@ -121,19 +121,19 @@ public final class Recovery {
         flash
             ? last.checkpoint().next(terms.randomId(), indexes.size())
             : checkpoint.isOpen() ? last.checkpoint() : Superblock.CheckpointRef.NONE;
-    
+
     IndexLoader loader =
         new IndexLoader(indexes, marks, terms.indexMemory(), terms.nowSeconds(), disk);
     if (flash) {
       loader.beginFiles(named, last.epoch() + 1);
     }
     long tailRecords;
-try (Tail tail = new Tail(survey, checkpoint, shape, terms.indexMemory())) {
-tail.prepare(files, terms.progress());
-loader.load(checkpoint, tail, pool, stored.table(), terms.progress());
-tailRecords = tail.census().records();
-}
-files.deleteScratch();
+    try (Tail tail = new Tail(survey, checkpoint, shape, terms.indexMemory())) {
+      tail.prepare(files, terms.progress());
+      loader.load(checkpoint, tail, pool, stored.table(), terms.progress());
+      tailRecords = tail.census().records();
+    }
+    files.deleteScratch();
     if (flash) {
       loader.endFiles();
     }

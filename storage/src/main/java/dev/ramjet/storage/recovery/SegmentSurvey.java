@@ -56,7 +56,6 @@ public final class SegmentSurvey implements AutoCloseable {
   private final List<Segment> extents = new ArrayList<>();
   private final List<Segment> free = new ArrayList<>();
 
-  
   private final Map<Segment, Summary> rebuilt = new LinkedHashMap<>();
 
   private @Nullable Segment undone;
@@ -78,7 +77,8 @@ public final class SegmentSurvey implements AutoCloseable {
       free.addAll(
           pool.discover(device, devices.presentSegments(device) - devices.usedSegments(device)));
     }
-    probeAll(used, readers); used.forEach(this::classify);
+    probeAll(used, readers);
+    used.forEach(this::classify);
     log.sort(Comparator.comparingLong(Segment::use));
     List<Segment> open = log.stream().filter(segment -> !segment.hasTrailer()).toList();
     Map<Segment, Long> sealed = findSeals(open);
@@ -136,7 +136,6 @@ public final class SegmentSurvey implements AutoCloseable {
       }
       throw e;
     }
-    
   }
 
   private void probe(List<Segment> segments) {
@@ -150,24 +149,26 @@ public final class SegmentSurvey implements AutoCloseable {
           header = SegmentHeader.later(header, SegmentHeader.read(block, segment.placeSeal()));
           header = SegmentHeader.later(header, trailer == null ? null : trailer.header());
           segment.assume(Objects.requireNonNullElse(header, SegmentHeader.ERASED));
-// A torn erasure can leave the trailer of an earlier use standing.
-if (trailer != null && trailer.header().equals(header)) { segment.endWith(trailer); }
-} catch (IOException e) {
+          // A torn erasure can leave the trailer of an earlier use standing.
+          if (trailer != null && trailer.header().equals(header)) {
+            segment.endWith(trailer);
+          }
+        } catch (IOException e) {
           throw new UncheckedIOException("cannot read " + segment + ": " + e.getMessage(), e);
         }
       }
     }
+  }
+
+  private void classify(Segment segment) {
+    switch (segment.header().role()) {
+      case ERASED -> free.add(segment);
+      case EXTENT -> extents.add(segment);
+      case LOG -> log.add(segment);
     }
+  }
 
-private void classify(Segment segment) {
-switch (segment.header().role()) {
-case ERASED -> free.add(segment);
-case EXTENT -> extents.add(segment);
-case LOG -> log.add(segment);
-}
-}
-
-/**
+  /**
    * A batch is sealed by the superblock, by a later summary, or by any part of a later batch.
    *
    * <p>Returns what each segment's own batches seal. That is all that is known of one from an
@@ -178,7 +179,9 @@ case LOG -> log.add(segment);
     for (int shard = 0; shard < state.flushedBatches().size(); shard++) {
       sealedThrough[shard] = state.flushedBatches().get(shard);
     }
-    log.stream().filter(Segment::hasTrailer).forEach(segment -> seal(segment, trailerOf(segment).sealedThroughBatch()));
+    log.stream()
+        .filter(Segment::hasTrailer)
+        .forEach(segment -> seal(segment, trailerOf(segment).sealedThroughBatch()));
     for (Segment segment : open) {
       SegmentWalk walk = walk(segment, 0);
       walk.summary().close();

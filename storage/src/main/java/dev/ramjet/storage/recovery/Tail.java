@@ -1,8 +1,7 @@
 package dev.ramjet.storage.recovery;
 
-import dev.ramjet.storage.format.RecordKind;
-
 import dev.ramjet.storage.format.Label;
+import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.index.IndexMemory;
 import dev.ramjet.storage.index.IndexShape;
 import dev.ramjet.storage.indexfile.IndexFiles;
@@ -23,8 +22,8 @@ final class Tail implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
   private static final int MOST_REREADS = 6;
 
-/** A piece is sorted out in the heap, which then takes about as much as its summaries. */
-private static final long LARGEST_PIECE_BYTES = 256 << 20;
+  /** A piece is sorted out in the heap, which then takes about as much as its summaries. */
+  private static final long LARGEST_PIECE_BYTES = 256 << 20;
 
   /** Takes the label of one record. */
   interface Visitor {
@@ -36,49 +35,62 @@ private static final long LARGEST_PIECE_BYTES = 256 << 20;
   private final IndexShape shape;
   private final List<Segment> segments;
   private final long summaryBytes;
-private final long passBytes;
-private final TailCensus census;
-private Pieces pieces;
-private boolean counted;
-private @Nullable LabelSpill spill;
+  private final long passBytes;
+  private final TailCensus census;
+  private Pieces pieces;
+  private boolean counted;
+  private @Nullable LabelSpill spill;
 
-Tail(SegmentSurvey survey, Checkpoint checkpoint, IndexShape shape, IndexMemory memory) {
+  Tail(SegmentSurvey survey, Checkpoint checkpoint, IndexShape shape, IndexMemory memory) {
     this.survey = survey;
     this.checkpoint = checkpoint;
     this.shape = shape;
     segments = survey.log().stream().filter(segment -> !checkpoint.covers(segment)).toList();
     summaryBytes = segments.stream().mapToLong(s -> survey.trailerOf(s).summaryBytes()).sum();
-passBytes = memory.passBytes(summaryBytes, shape);
-census = new TailCensus(shape.partitionCount());
-pieces = cut();
-}
+    passBytes = memory.passBytes(summaryBytes, shape);
+    census = new TailCensus(shape.partitionCount());
+    pieces = cut();
+  }
 
-/** Before the census, each partition is one piece of one pass. */
-private Pieces cut() { return new Pieces(shape.partitionCount(), census::summaryBytesOf, pieceBytes(), passBytes); }
+  /** Before the census, each partition is one piece of one pass. */
+  private Pieces cut() {
+    return new Pieces(shape.partitionCount(), census::summaryBytesOf, pieceBytes(), passBytes);
+  }
 
-private long pieceBytes() { return Math.min(passBytes, LARGEST_PIECE_BYTES); }
+  private long pieceBytes() {
+    return Math.min(passBytes, LARGEST_PIECE_BYTES);
+  }
 
-Pieces pieces() { return pieces; }
+  Pieces pieces() {
+    return pieces;
+  }
 
-/** Complete once the first pass has been loaded. */
-TailCensus census() { return census; }
+  /** Complete once the first pass has been loaded. */
+  TailCensus census() {
+    return census;
+  }
 
-private int pieceOf(int partition, Label label) { return pieces.numberOf(partition, shape.tagOf(label.digest())); }
+  private int pieceOf(int partition, Label label) {
+    return pieces.numberOf(partition, shape.tagOf(label.digest()));
+  }
 
-/** Cuts a long tail up, and deals its labels out if that is worth it. */
-void prepare(IndexFiles files, Progress progress) throws IOException {
-if (summaryBytes > pieceBytes()) {
-forEach(census::add, done -> progress.report("counting the log's summaries", done, segments.size()));
-counted = true;
-pieces = cut();
-}
-int passes = pieces.passes();
-if (passes <= MOST_REREADS) {
+  /** Cuts a long tail up, and deals its labels out if that is worth it. */
+  void prepare(IndexFiles files, Progress progress) throws IOException {
+    if (summaryBytes > pieceBytes()) {
+      forEach(
+          census::add,
+          done -> progress.report("counting the log's summaries", done, segments.size()));
+      counted = true;
+      pieces = cut();
+    }
+    int passes = pieces.passes();
+    if (passes <= MOST_REREADS) {
       return;
     }
     try (LabelSpill.Writer writer = new LabelSpill.Writer(files.scratch(), passes, passBytes)) {
       forEach(
-          (partition, address, label) -> writer.add(pieces.get(pieceOf(partition, label)).pass(), address, label),
+          (partition, address, label) ->
+              writer.add(pieces.get(pieceOf(partition, label)).pass(), address, label),
           done -> progress.report("sorting the log's summaries", done, segments.size()));
       spill = writer.finish();
     } catch (LabelSpill.WriteException e) {
@@ -87,15 +99,21 @@ if (passes <= MOST_REREADS) {
     }
   }
 
-  /** Adds the labels of a pass's pieces, but for truncations, and tells what percentage it has read. */
+  /**
+   * Adds the labels of a pass's pieces, but for truncations, and tells what percentage it has read.
+   */
   void load(int pass, LabelLists into, IntConsumer percentRead) throws IOException {
     Visitor adder =
         (partition, address, label) -> {
-          if (!counted) { census.add(partition, address, label); }
-int piece = pieceOf(partition, label);
-if (pieces.get(piece).pass() == pass && label.kind() != RecordKind.TRUNCATION) { into.add(piece, address, label); }
-};
-if (spill != null) {
+          if (!counted) {
+            census.add(partition, address, label);
+          }
+          int piece = pieceOf(partition, label);
+          if (pieces.get(piece).pass() == pass && label.kind() != RecordKind.TRUNCATION) {
+            into.add(piece, address, label);
+          }
+        };
+    if (spill != null) {
       spill.forEach(pass, shape, adder);
     } else {
       forEach(adder, done -> percentRead.accept((int) (100L * done / segments.size())));
@@ -118,6 +136,8 @@ if (spill != null) {
     }
   }
 
-  @Override public void close() { census.close(); }
-
+  @Override
+  public void close() {
+    census.close();
+  }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Random;
 
 /** One file on a {@link FakeDisk}, which lists what may go wrong with it. */
-public final class FakeDevice implements Device {
+public class FakeDevice implements Device {
   static final int SECTOR_BYTES = 512;
 
   /** A write that can be read, and that a power cut would still tear. */
