@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
     })
 final class PlanCommand extends Tool {
   private static final int MOST_VALUE_BYTES = 8 << 20;
-private static final int MOST_COPIES = 256;
+  private static final int MOST_COPIES = 256;
 
   /** Below this no sum overflows. */
   private static final double MOST_BYTES = 1e17;

@@ -106,8 +106,8 @@ class PlanTest {
     byte[] zeroes = new byte[4096];
     long bytes = 0;
     try (InputStream in = Files.newInputStream(device)) {
-      for (byte[] block; (block = in.readNBytes(zeroes.length)).length > 0; ) {
-        bytes += Arrays.equals(block, zeroes) ? 0 : block.length;
+      for (long left = Files.size(device); left > 0; left -= zeroes.length) {
+        bytes += Arrays.equals(in.readNBytes(zeroes.length), zeroes) ? 0 : zeroes.length;
       }
     }
     return bytes;

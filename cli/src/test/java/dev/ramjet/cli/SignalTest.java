@@ -1,8 +1,5 @@
 package dev.ramjet.cli;
 
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-
 import static dev.ramjet.server.testing.Records.keys;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +8,9 @@ import dev.ramjet.server.testing.InBothIndexModes;
 import dev.ramjet.server.testing.IndexSetup;
 import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.Writers;
+import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -46,7 +45,9 @@ class SignalTest {
   private void killWhileStarting(Random random) {
     int lines = server.log().size();
     server.launch();
-    Await.until("it starts", () -> server.log().stream().skip(lines).anyMatch(line -> line.contains("shards")));
+    Await.until(
+        "it starts",
+        () -> server.log().stream().skip(lines).anyMatch(line -> line.contains("shards")));
     LockSupport.parkNanos(Duration.ofMillis(random.nextInt(200)).toNanos());
     server.kill();
   }

@@ -53,6 +53,9 @@ public final class Clearer {
           case RELEASE -> !log.marks().of(order.partition()).equals(Stamp.NONE);
           case INSTALL, DROP -> true;
         };
+    if (!index.isSmall(order.partition())) {
+      return carryOutOnCredit(order, isWrittenAnyway);
+    }
     List<Slice> whole = index.holdsAny(order.set()) ? fetch(order.partition()) : List.of();
     if (whole == null) {
       return false;
@@ -63,6 +66,19 @@ public final class Clearer {
     }
     if (holds) {
       index.truncate(whole, order.set());
+    }
+    return true;
+  }
+
+  /** Its index may be gigabytes, so the entries leave later, a range at a time. */
+  private boolean carryOutOnCredit(Clearing order, boolean isWrittenAnyway) {
+    ShardIndex index = log.index();
+    boolean mayHold = index.holdsAny(order.set()) && index.recordsIn(order.partition()) > 0;
+    if ((mayHold || isWrittenAnyway) && !versions.mark(order)) {
+      return false;
+    }
+    if (mayHold) {
+      index.oweTruncation(order.partition(), order.set());
     }
     return true;
   }

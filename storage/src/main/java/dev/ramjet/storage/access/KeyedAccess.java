@@ -217,6 +217,9 @@ public final class KeyedAccess {
         return false;
       }
       Digest key = requireNonNull(operation).key();
+      if (index.owesTruncation(partition, tag) && !fetchIndexPage()) {
+        return false; // Until then the cache may have a truncated version.
+      }
       long cached = log.reader().cachedItem(tag, key);
       if (cached != RecordCache.MISS) {
         return decide(

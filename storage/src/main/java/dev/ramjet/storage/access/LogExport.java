@@ -289,6 +289,7 @@ public final class LogExport implements AutoCloseable {
     boolean isAllCurrent() {
       LogWalk.Source from = requireNonNull(source);
       return !spans
+          && !log.index().owesTruncation()
           && from.segment().isUncleaned(from.use())
           && from.segment().liveBytes() == fullBytes;
     }

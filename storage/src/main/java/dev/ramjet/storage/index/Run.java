@@ -1,6 +1,7 @@
 package dev.ramjet.storage.index;
 
 import dev.ramjet.storage.format.IndexEntry;
+import java.util.function.Consumer;
 
 /**
  * One partition's index entries in tag order, as a row of ranges in RAM laid over a row of ranges
@@ -23,6 +24,9 @@ final class Run {
 
   /** How many of its entries are of records. The index keeps count. */
   long records;
+
+  /** How many of its stored ranges owe a truncation. The index keeps count. */
+  int owingRanges;
 
   Run(PagePool pool) {
     ranges = new Range[] {new Range(pool, 0, Tags.END)};
@@ -61,11 +65,30 @@ final class Run {
     }
   }
 
-  /** Makes the file seem to have nothing of one set or, given {@link ShardSets#NONE}, of any. */
-  void hideStored(int setId) {
-    for (int i = 0; i < storedCount; i++) {
-      stored[i].hide(setId);
+  int storedRangeCount() {
+    return storedCount;
+  }
+
+  /** Makes holes of the entries in RAM that the filter picks, in a span of tags. */
+  void punchIf(Tags span, EntryFilter filter, Consumer<Range> then) {
+    for (long tag = span.firstTag; tag < span.endTag; tag = rangeOf(tag).endTag) {
+      rangeOf(tag)
+          .punchIf((key, place) ->
+              IndexEntry.tag(key) >= span.firstTag
+                  && IndexEntry.tag(key) < span.endTag
+                  && filter.test(key, place));
+      then.accept(rangeOf(tag));
     }
+  }
+
+  /** Makes every stored range owe a truncation, and returns how many owed none before. */
+  int owe(int setId) {
+    int before = owingRanges;
+    for (int i = 0; i < storedCount; i++) {
+      stored[i].owe(setId);
+    }
+    owingRanges = storedCount;
+    return owingRanges - before;
   }
 
   long earliestExpirySeconds() {

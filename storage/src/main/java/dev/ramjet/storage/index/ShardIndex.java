@@ -10,6 +10,7 @@ import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.RecordKind;
 import java.util.List;
 import org.agrona.DirectBuffer;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public final class ShardIndex implements AutoCloseable {
   private final Entries scratch = new Entries();
   private long keysAdded;
   private long storedRanges;
+  private long owingRanges;
 
   public ShardIndex(IndexShape shape, IndexMode mode, Census census) {
     this.shape = shape;
@@ -71,6 +73,7 @@ public final class ShardIndex implements AutoCloseable {
   /** Fills {@code found} with the entries that have this tag. */
   public void find(int partition, long tag, Slice slice, Entries found) {
     found.clear();
+    requirePaid(partition, tag);
     if (!run(partition).rangeOf(tag).find(tag, found) && flash) {
       requireHeld(partition, tag, slice);
       Entries stored = slice.entries;
@@ -157,6 +160,7 @@ public final class ShardIndex implements AutoCloseable {
     long key = IndexEntry.key(tag, setId, label);
     long place = IndexEntry.place(address, label.expiresAtSeconds(), nowSeconds);
     Run run = run(partition);
+    requirePaid(partition, tag);
     adopt(partition, tag, slice, nowSeconds);
     if (replacedAddress == Geometry.NO_ADDRESS) {
       keysAdded++;
@@ -209,25 +213,86 @@ public final class ShardIndex implements AutoCloseable {
     }
   }
 
-  /** Removes a set or, given null, all from a partition, given a slice of each stored range. */
-  public void truncate(List<Slice> slices, @Nullable DirectBuffer set) {
-    EntryFilter inSet = filterFor(set);
+  // Truncation
+
+  /**
+   * Whether a partition's stored entries are few enough to be read and gone through in one step.
+   */
+  public boolean isSmall(int partition) {
+    return run(partition).storedRangeCount() <= Math.max(1, shape.entriesPerPage() / 16);
+  }
+
+  /**
+   * Begins to remove a set or, given null, all from a partition. Each stored range then
+   * <em>owes</em> that truncation until {@link #payTruncations} is given its slice. Nothing may be
+   * asked or changed of its tags before that, so all that it has of the set is older than the
+   * truncation.
+   */
+  public void oweTruncation(int partition, @Nullable DirectBuffer set) {
     int setId = set == null ? ShardSets.NONE : sets().idOf(set);
     invariant(set == null || setId != ShardSets.NONE, "a set is truncated that is not there");
+    owingRanges += run(partition).owe(setId);
+  }
+
+  /** Truncates at once, given a slice of each of the partition's stored ranges. */
+  public void truncate(List<Slice> slices, @Nullable DirectBuffer set) {
+    oweTruncation(slices.getFirst().partition, set);
+    slices.forEach(this::payTruncations);
+  }
+
+  /** While it does, its counts and the record cache still have some truncated records. */
+  public boolean owesTruncation() {
+    return owingRanges > 0;
+  }
+
+  public boolean owesTruncation(int partition) {
+    return owesTruncation() && run(partition).owingRanges > 0;
+  }
+
+  public boolean owesTruncation(int partition, long tag) {
+    return owesTruncation(partition) && run(partition).storedRangeOf(tag).owedTruncations != null;
+  }
+
+  /** The tag after the last of the stored range that has this one. */
+  public long endOfStoredRange(int partition, long tag) {
+    return run(partition).storedRangeOf(tag).endTag;
+  }
+
+  /**
+   * Aims a slice at all of the stored range that has this tag, and returns whether that has filled
+   * it.
+   */
+  public boolean aimAtWholeRange(int partition, long tag, Slice slice) {
+    StoredRange range = run(partition).storedRangeOf(tag);
+    return slice.aim(partition, range, range.firstTag, range.endTag);
+  }
+
+  /** Removes what a whole stored range owes, if the slice of it is filled and not stale. */
+  public void payTruncations(Slice whole) {
+    StoredRange range = whole.range();
+    IntArrayList setIds = range.owedTruncations;
+    if (setIds == null || !whole.holds(whole.partition, range.firstTag)) {
+      return;
+    }
+    Run run = run(whole.partition);
+    boolean ofAll = setIds.containsInt(ShardSets.NONE);
+    EntryFilter truncated =
+        (key, place) ->
+            !IndexEntry.has(key, IndexEntry.DELETED)
+                && (ofAll || setIds.containsInt(IndexEntry.setId(key)));
     anyEntry(
-        slices,
+        List.of(whole),
         (key, place) -> {
-          if (inSet.test(key, place)) {
-            left(run(slices.getFirst().partition), key, place);
+          if (truncated.test(key, place)) {
+            left(run, key, place);
           }
           return false;
         });
-    Run run = run(slices.getFirst().partition);
-    run.hideStored(setId);
-    for (long tag = 0; tag < END_OF_TAGS; tag = run.rangeOf(tag).endTag) {
-      run.rangeOf(tag).punchIf(inSet);
-      tidy(run.rangeOf(tag));
-    }
+    setIds.forEachInt(range::hide);
+    run.punchIf(range, truncated, this::tidy);
+    range.owedTruncations = null;
+    run.owingRanges--;
+    owingRanges--;
   }
 
   /** In a flash index a hole must stay until the next merge, to hide the stored entry. */
@@ -317,6 +382,7 @@ public final class ShardIndex implements AutoCloseable {
    */
   public long merge(long fromTag, Slice slice, long nowSeconds, EntryFilter keep, PageSink file) {
     int partition = slice.partition;
+    requirePaid(partition, fromTag);
     scratch.clear();
     long endTag = collect(partition, fromTag, Integer.MAX_VALUE, slice, scratch);
     if (!flash) {
@@ -403,6 +469,10 @@ public final class ShardIndex implements AutoCloseable {
 
   private static void requireHeld(int partition, long tag, Slice slice) {
     invariant(slice.holds(partition, tag), "the index is asked about a tag that it does not know");
+  }
+
+  private void requirePaid(int partition, long tag) {
+    invariant(!owesTruncation(partition, tag), "the index is used where it owes a truncation");
   }
 
   Run run(int partition) {

@@ -2,6 +2,7 @@ package dev.ramjet.storage.index;
 
 import dev.ramjet.storage.format.IndexEntry;
 import java.util.Arrays;
+import org.agrona.collections.IntArrayList;
 import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ final class StoredRange extends Tags {
 
   /** None of its entries that RAM does not hide expires before this. */
   long earliestExpirySeconds = IndexEntry.NEVER;
+
+  /** Sets that have been truncated, whose entries for these tags have yet to leave the index. */
+  @Nullable IntArrayList owedTruncations;
 
   private long[] fences = NO_FENCES;
   private @Nullable IntHashSet truncatedSets;
@@ -61,6 +65,13 @@ final class StoredRange extends Tags {
     return count;
   }
 
+  void owe(int setId) {
+    owedTruncations =
+        owedTruncations == null ? new IntArrayList(1, Integer.MIN_VALUE) : owedTruncations;
+    owedTruncations.addInt(setId);
+  }
+
+  /** Makes the file seem to have nothing of one set or, given {@link ShardSets#NONE}, of any. */
   void hide(int setId) {
     if (setId == ShardSets.NONE) {
       clear();

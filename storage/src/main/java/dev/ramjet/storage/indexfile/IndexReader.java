@@ -60,20 +60,44 @@ public final class IndexReader implements AutoCloseable {
 
   /** For one tag. */
   public boolean fetch(int partition, long tag, Slice slice, Runnable then) {
-    return !slice.isAwaited() && (index.knows(partition, tag, slice) || fill(slice, 0, then));
+    return isReady(partition, tag, slice, then)
+        && (index.knows(partition, tag, slice) || fill(slice, 0, then));
   }
 
   /** For the tags from this one on, as far as about so many pages reach. */
   public boolean fetchFrom(int partition, long fromTag, int pages, Slice slice, Runnable then) {
-    return !slice.isAwaited()
+    return isReady(partition, fromTag, slice, then)
         && (index.knowsFrom(partition, fromTag, pages, slice) || fill(slice, 0, then));
   }
 
   /** For a whole stored range, when the following ones will be wanted next. */
   public boolean fetchInOrder(int partition, long fromTag, Slice slice) {
-    return !slice.isAwaited()
+    return isReady(partition, fromTag, slice, AT_NEXT_POLL)
         && (index.knowsFrom(partition, fromTag, ShardIndex.WHOLE_RANGE, slice)
             || fill(slice, PAGES_AHEAD, AT_NEXT_POLL));
+  }
+
+  /** Whether a slice may be aimed at a tag. Any truncations that its range owes are paid first. */
+  public boolean isReady(int partition, long tag, Slice slice, Runnable then) {
+    return !slice.isAwaited()
+        && (!index.owesTruncation(partition, tag) || payTruncations(partition, tag, slice, then));
+  }
+
+  /** It has a slice of its own, or each request's would grow to the size of a range. */
+  private boolean payTruncations(int partition, long tag, Slice waiting, Runnable then) {
+    Slice whole = new Slice();
+    Runnable onRead =
+        () -> {
+          index.payTruncations(whole);
+          waiting.setAwaited(false);
+          then.run();
+        };
+    if (index.aimAtWholeRange(partition, tag, whole) || fill(whole, 0, onRead)) {
+      index.payTruncations(whole);
+      return true;
+    }
+    waiting.setAwaited(true);
+    return false;
   }
 
   private boolean fill(Slice slice, int pagesAhead, Runnable then) {

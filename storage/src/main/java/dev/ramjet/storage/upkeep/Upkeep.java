@@ -27,6 +27,7 @@ public final class Upkeep implements AutoCloseable {
   private final CheckpointWriter checkpointWriter;
   private final Job cleaning;
   private final Job sweeping;
+  private final Job truncating;
   private final Job checkpointing;
 
   public Upkeep(
@@ -49,6 +50,7 @@ public final class Upkeep implements AutoCloseable {
     cleaner = new Cleaner(log, policy, reclaimer, cleaning.disk(), damaged::add);
     sweeper = new ExpirySweeper(log);
     sweeping = scheduler.newJob(Priority.HOUSEKEEPING, sweeper::poll);
+    truncating = scheduler.newJob(Priority.HOUSEKEEPING, new TruncationSweeper(log)::poll);
     checkpointWriter = new CheckpointWriter(log, indexWriter, checkpointing.disk(), wakeShards);
     counts.publish(log);
   }
@@ -83,6 +85,7 @@ public final class Upkeep implements AutoCloseable {
     more |= log.index().slotsInRam() < changes; // Writers may be waiting for that room.
     more |= cleaning.run();
     more |= sweeping.runIf(sweeper.isSweeping());
+    more |= truncating.runIf(log.index().owesTruncation());
     log.indexRoom().poll(disk);
     if (log.indexRoom().wantsMerge()) {
       checkpoints.request();

@@ -62,6 +62,22 @@ class ExportTest extends InEachIndexMode {
     assertThat(export.values.stream().filter(grown::equals).count()).isBetween(1L, 2L);
   }
 
+  @Test
+  void truncatedRecordsAreNotGivenWhileTheyAreStillLeavingTheIndex() throws IOException {
+    machine.shape = new IndexShape(1, 4, 38);
+    machine.addDevice(SEGMENTS);
+    machine.start();
+    client.putAll(range(0, 2000), _ -> "truncated");
+    machine.stop();
+    machine.start();
+    Export export = new Export(Stamp.NONE);
+
+    client.truncate("a");
+    export.finish();
+
+    assertThat(export.values).isEmpty();
+  }
+
   private final class Export implements LogExport.Sink {
     final List<String> values = new ArrayList<>();
     final List<Digest> deleted = new ArrayList<>();
