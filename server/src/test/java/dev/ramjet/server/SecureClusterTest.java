@@ -185,6 +185,7 @@ class SecureClusterTest {
       }
       assertThat(stranger.send(Frames.info("node")).readInfo()).contains("n0");
       assertThat(node.httpGet("/metrics").text()).contains("it has yet to join");
+      assertThat(node.log()).as("absent seeds").noneMatch(line -> line.contains("SslHandler"));
     }
   }
 

@@ -127,7 +127,7 @@ public final class Tls implements AutoCloseable {
   private void onHandshake(Channel channel, Side side, @Nullable Throwable failure) {
     if (failure == null) {
       handshakes.increment();
-    } else if (failure instanceof SSLException) {
+    } else if (failure instanceof SSLException && isSecured(channel)) {
       failedHandshakes.increment();
       if (mayLog()) {
         LOG.warn(
@@ -137,6 +137,11 @@ public final class Tls implements AutoCloseable {
             describe(failure));
       }
     }
+  }
+
+  /** A dial that was refused fails its handshake only as the channel's handlers are removed. */
+  private static boolean isSecured(Channel channel) {
+    return channel.pipeline().get(SslHandler.class) != null;
   }
 
   private synchronized boolean mayLog() {
