@@ -1,5 +1,7 @@
 package dev.ramjet.benchmarks.cluster;
 
+import dev.ramjet.client.RamjetClient;
+
 import dev.ramjet.benchmarks.servers.LocalNodes;
 import dev.ramjet.benchmarks.servers.Site;
 import dev.ramjet.benchmarks.servers.Usage;
@@ -34,8 +36,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
     WRITES,
     HOT_KEY,
     /** On one node, which a second then joins. */
-    PRIORITIES
-  }
+    PRIORITIES }
 
   @Parameters(paramLabel = "FIGURE", description = "Any of ${COMPLETION-CANDIDATES}.")
   private List<Figure> figures = List.of(Figure.values());
@@ -57,9 +58,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
     for (Figure figure : figures) {
 
       try (LocalNodes nodes =
-          figure == Figure.PRIORITIES
-              ? start(site.port(), 1, "0")
-              : start(site.port(), LocalNodes.SEEDS, CACHE)) {
+          figure == Figure.PRIORITIES ? start(site.port(), 1, "0") : start(site.port(), LocalNodes.SEEDS, CACHE)) {
         switch (figure) {
           case KILL -> inflict(nodes, "KILL", Failovers.IMPATIENT);
           case PAUSE -> inflict(nodes, "STOP", Failovers.IMPATIENT);
@@ -67,7 +66,7 @@ public final class ClusterMeasurement implements Callable<Integer> {
           case JOIN -> measureJoin(nodes);
           case WRITES -> compareWrites(nodes);
           case HOT_KEY -> measureHotKey(nodes);
-          case PRIORITIES -> new GetsBeside(nodes).measure();
+          case PRIORITIES -> measurePriorities(nodes);
         }
       }
     }
@@ -127,6 +126,12 @@ public final class ClusterMeasurement implements Callable<Integer> {
     Usage before = Usage.of(nodes.processes());
     long count = Loads.write(nodes, RUN);
     return 1e9 * count / Usage.of(nodes.processes()).since(before).cpuNanos();
+  }
+
+  private static void measurePriorities(LocalNodes nodes) throws IOException, InterruptedException {
+    try (RamjetClient scanner = RamjetClient.connect(Site.HOST + ":" + nodes.port(0))) {
+      new GetsBeside(nodes, scanner).measure();
+    }
   }
 
   private static void measureHotKey(LocalNodes nodes) {

@@ -1,220 +1,159 @@
 package dev.ramjet.benchmarks.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import com.aerospike.client.Info;
-import com.aerospike.client.cluster.Partition;
-import dev.ramjet.bench.Benchmark;
-import dev.ramjet.bench.Result;
-import dev.ramjet.bench.Settings;
-import dev.ramjet.bench.Trial;
-import dev.ramjet.bench.driver.ClientKind;
-import dev.ramjet.bench.driver.Driver;
-import dev.ramjet.bench.driver.Target;
-import dev.ramjet.bench.driver.UnreachableException;
 import dev.ramjet.bench.workload.Distribution;
-import dev.ramjet.bench.workload.Load;
-import dev.ramjet.bench.workload.Mix;
-import dev.ramjet.bench.workload.Operation;
-import dev.ramjet.bench.workload.Workload;
 import dev.ramjet.benchmarks.servers.LocalNodes;
 import dev.ramjet.benchmarks.servers.Site;
+import dev.ramjet.benchmarks.wire.AerospikeDialect;
+import dev.ramjet.benchmarks.wire.Call;
+import dev.ramjet.benchmarks.wire.Dataset;
+import dev.ramjet.benchmarks.wire.Endpoint;
+import dev.ramjet.benchmarks.wire.Script;
+import dev.ramjet.benchmarks.wire.WireLoad;
 import dev.ramjet.client.Exp;
-import dev.ramjet.client.Key;
 import dev.ramjet.client.RamjetClient;
 import dev.ramjet.client.ScanCursor;
 import dev.ramjet.client.ScanOptions;
-import dev.ramjet.client.SecurityOptions;
-import dev.ramjet.server.command.Caller;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.LongStream;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /**
- * The latency of uncached gets at half load on one node: quiet, beside scans, and while it fills a
- * second node.
+ * The latency of gets at half load on one node: quiet, beside scans, and while it fills a second
+ * node.
  *
  * <p>A small machine has no core for that second node, nor for a scan's reader. So the scans'
- * filter drops every record once it has been read, and the second node runs at the lowest priority
- * and is the primary of none of the keys.
+ * filter drops every record once it has been read, and the second node shares the load's
+ * core, and is the primary of none of the keys that are read.
  */
 final class GetsBeside {
-  private static final int KEYS = 300_000;
-  private static final int VALUE_BYTES = 500;
-  private static final int IN_FLIGHT = 64;
+  private static final Dataset DATASET = new Dataset("gets", 400_000, 500);
+  private static final int CONNECTIONS = 64;
   private static final int SCANS = 2;
-  private static final int TURNS = 2;
+  private static final int TURNS = 3;
   private static final int JOINER = 1;
   private static final Duration WARM_UP = Duration.ofSeconds(8);
-  private static final Duration SETTLING = Duration.ofSeconds(1);
   private static final Duration RUN = Duration.ofSeconds(3);
 
   private final LocalNodes nodes;
-  private final Target target;
-  private final Workload gets = new Mix("gets", KEYS, Distribution.UNIFORM, 100);
-  private final long[] keys;
+  private final RamjetClient scanner;
+  private final Script gets = Script.atRandom(DATASET, Distribution.UNIFORM, List.of(Call.GET));
 
   /** The nodes must be a cluster of one. */
-  GetsBeside(LocalNodes nodes) throws IOException, InterruptedException {
+  GetsBeside(LocalNodes nodes, RamjetClient scanner) {
     this.nodes = nodes;
-    target = new Target(Site.HOST + ":" + nodes.port(0), SecurityOptions.none(), "test", "gets");
+    this.scanner = scanner;
+  }
+
+  void measure() throws IOException, InterruptedException {
+    LongPredicate staysOnFirstNode = learnKeysOfFirstNode();
+    try (WireLoad load = connect(_ -> true)) {
+      load.runToEnd(Script.inOrder(DATASET, Call.REPLACE));
+    }
+    try (WireLoad load = connect(staysOnFirstNode).sharingItsCore()) {
+      besideScans(() -> load.run(gets, WARM_UP).latencyNanos());
+      double half = load.run(gets, RUN).recordsPerSecond() / 2;
+      System.out.printf("half load is %.0f gets a second%n", half);
+      Turn atHalf = () -> load.runAtRate(gets, RUN, half).latencyNanos();
+      besideScans(atHalf);
+      for (int turn = 0; turn < TURNS; turn++) {
+        System.out.println("quiet: " + describe(atHalf.run()));
+        System.out.println("beside scans: " + besideScans(atHalf));
+      }
+      besideFilling(atHalf);
+    }
+  }
+
+  private interface Turn {
+    Histogram run() throws IOException;
+  }
+
+  /** A trial join shows which partitions the real one will leave alone. */
+  private LongPredicate learnKeysOfFirstNode() throws IOException, InterruptedException {
     nodes.start(JOINER);
     nodes.awaitAll("/ready?replicated");
-    keys = keysOfFirstNode();
-    nodes.erase(JOINER);
-  }
-
-  private long[] keysOfFirstNode() {
     String bitmap = Info.request(Site.HOST, nodes.port(0), "replicas").split(",", 0)[2];
     byte[] own = Base64.getDecoder().decode(bitmap);
-    return LongStream.iterate(0, key -> key + 1)
-        .filter(key -> {
-          int partition = Partition.getPartitionId(Key.of("test", target.set(), key).digest());
-          return (own[partition / 8] & (0x80 >> (partition % 8))) != 0;
-        })
-        .limit(KEYS)
-        .toArray();
+    nodes.erase(JOINER);
+    return key -> {
+      int partition = DATASET.partitionOf(key);
+      return (own[partition / Byte.SIZE] & (0x80 >> (partition % Byte.SIZE))) != 0;
+    };
   }
 
-  void measure() throws IOException, InterruptedException, UnreachableException {
-    run(new Load(KEYS), OptionalInt.empty(), RUN);
-    besideScans(OptionalInt.empty(), WARM_UP);
-    Result flatOut = run(gets, OptionalInt.empty(), RUN);
-    int most = (int) flatOut.perSecond(flatOut.calls());
-    OptionalInt half = OptionalInt.of(most / 2);
-    System.out.printf("half load is %d gets a second%n", most / 2);
-    for (int turn = 0; turn < TURNS; turn++) {
-      System.out.println("quiet: " + describe(run(gets, half, RUN)));
-      System.out.println("beside scans: " + besideScans(half, RUN));
-    }
-    // At half load the second node would get no time on a core that it shares.
-    OptionalInt quarter = OptionalInt.of(most / 4);
-    System.out.println("quiet, at a quarter: " + describe(run(gets, quarter, RUN)));
-    besideFilling(quarter);
+  private WireLoad connect(LongPredicate keys) throws IOException {
+    Endpoint first = new Endpoint(Site.address(nodes.port(0)), keys);
+    return new WireLoad(new AerospikeDialect(DATASET), List.of(first), CONNECTIONS, 1);
   }
 
-  private String besideScans(OptionalInt rate, Duration time)
-      throws InterruptedException, UnreachableException {
+  private String besideScans(Turn turn) throws IOException {
     AtomicBoolean isOver = new AtomicBoolean();
-    long readsBefore = nodes.figure(0, "device_reads");
-    long startNanos = System.nanoTime();
-    try (RamjetClient client = RamjetClient.connect(target.host());
-        ExecutorService threads = Executors.newCachedThreadPool()) {
+    try (ExecutorService threads = Executors.newCachedThreadPool()) {
       List<CompletableFuture<Void>> scans =
-          Stream.generate(() -> CompletableFuture.runAsync(() -> scan(client, isOver), threads))
+          Stream.generate(() -> CompletableFuture.runAsync(() -> scan(isOver), threads))
               .limit(SCANS)
               .toList();
-      Result result;
+      String report;
       try {
-        result = run(gets, rate, time);
+        double before = scansDone();
+        report = describe(turn.run());
+        report +=
+            "; %.0f records scanned a second"
+                .formatted((scansDone() - before) * DATASET.keys() / RUN.toSeconds());
       } finally {
         isOver.set(true);
       }
-      long endNanos = System.nanoTime();
-      long readsAtEnd = nodes.figure(0, "device_reads");
       scans.forEach(CompletableFuture::join);
-      return "%s; %.0f records scanned a second, and %.0f once the gets end"
-          .formatted(
-              describe(result),
-              1e9 * (readsAtEnd - readsBefore) / (endNanos - startNanos) - rate.orElse(0),
-              1e9
-                  * (nodes.figure(0, "device_reads") - readsAtEnd)
-                  / (System.nanoTime() - endNanos));
+      return report;
     }
   }
 
-  private void scan(RamjetClient client, AtomicBoolean isOver) {
+  /** The progress of all the scans that the node lists, added up. */
+  private double scansDone() {
+    return Stream.of(Info.request(Site.HOST, nodes.port(0), "query-show").split(":", 0))
+        .filter(pair -> pair.startsWith("job-progress="))
+        .mapToDouble(pair -> Double.parseDouble(pair.substring(pair.indexOf('=') + 1)) / 100)
+        .sum();
+  }
+
+  private void scan(AtomicBoolean isOver) {
     ScanOptions none =
         ScanOptions.defaults().withFilter(Exp.hasBin("none")).withTimeout(Duration.ofMinutes(2));
     while (!isOver.get()) {
-      try (var records = client.scan(ScanCursor.start("test", target.set()), none)) {
+      try (var records = scanner.scan(ScanCursor.start(Dataset.NAMESPACE, DATASET.set()), none)) {
         records.forEach(_ -> {});
       }
     }
   }
 
-  private void besideFilling(OptionalInt rate)
-      throws IOException, InterruptedException, UnreachableException {
-    nodes.startAtLowestPriority(JOINER);
-    while (nodes.figure(0, "catch_up_bytes") == 0) {
+  private void besideFilling(Turn turn) throws IOException, InterruptedException {
+    nodes.startBesideLoad(JOINER);
+    while (copiedBytes() == 0) {
       Thread.sleep(50);
     }
-    for (int turn = 0; turn < TURNS; turn++) {
-      long before = nodes.figure(0, "catch_up_bytes");
-      Result result = run(gets, rate, RUN);
-      long bytes = nodes.figure(0, "catch_up_bytes") - before;
+    for (int i = 0; i < TURNS; i++) {
+      long before = copiedBytes();
       System.out.printf(
-          "beside filling: %s; %.0f MB copied a second%n",
-          describe(result), bytes / 1e6 / RUN.plus(SETTLING).toSeconds());
+          "beside filling: %s; %.1f MB copied a second%n",
+          describe(turn.run()), (copiedBytes() - before) / 1e6 / RUN.toSeconds());
     }
     nodes.awaitAll("/ready?replicated");
   }
 
-  private static String describe(Result result) {
-    Histogram nanos = requireNonNull(result.latencyNanos().get(Operation.READ));
+  private long copiedBytes() {
+    return nodes.figure(0, "catch_up_bytes");
+  }
+
+  private static String describe(Histogram nanos) {
     return "p50 %.2f ms, p99 %.2f ms"
         .formatted(nanos.getValueAtPercentile(50) / 1e6, nanos.getValueAtPercentile(99) / 1e6);
-  }
-
-  private Result run(Workload workload, OptionalInt rate, Duration time)
-      throws InterruptedException, UnreachableException {
-    Settings settings = new Settings(VALUE_BYTES, IN_FLIGHT, rate, SETTLING, time);
-    Trial trial =
-        new Trial(
-            workload,
-            (at, concurrency) -> new OwnKeys(ClientKind.RAMJET.connect(at, concurrency)),
-            target,
-            Optional.empty());
-    Result result = new Benchmark(settings, (_, _, _, _) -> {}).run(trial);
-    if (!result.problems().isEmpty()) {
-      throw new IllegalStateException(result.problems().toString());
-    }
-    return result;
-  }
-
-  /** Takes a workload's numbers for places in the list of keys. */
-  private final class OwnKeys implements Driver {
-    private final Driver driver;
-
-    OwnKeys(Driver driver) {
-      this.driver = driver;
-    }
-
-    @Override
-    public Caller newCaller(Answers answers) {
-      Caller caller = driver.newCaller(answers);
-      return new Caller() {
-        @Override
-        public void read(long number) {
-          caller.read(keys[(int) number]);
-        }
-
-        @Override
-        public void write(long number, byte[] value) {
-          caller.write(keys[(int) number], value);
-        }
-      };
-    }
-
-    @Override
-    public Optional<ThreadFactory> callerThreads() {
-      return driver.callerThreads();
-    }
-
-    @Override
-    public void close() {
-      driver.close();
-    }
   }
 }

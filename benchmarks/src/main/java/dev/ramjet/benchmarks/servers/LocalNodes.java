@@ -63,11 +63,12 @@ public final class LocalNodes implements AutoCloseable {
   }
 
   public void start(int node) throws IOException {
-    start(node, List.of());
+    start(node, site.pinned(List.of()));
   }
 
-  public void startAtLowestPriority(int node) throws IOException {
-    start(node, List.of("nice", "-n", "19"));
+  /** Starts it on this process's CPUs, at a lower priority. */
+  public void startBesideLoad(int node) throws IOException {
+    start(node, List.of("nice", "-n", "5"));
   }
 
   private void start(int node, List<String> wrapper) throws IOException {
@@ -94,7 +95,7 @@ public final class LocalNodes implements AutoCloseable {
     Collections.addAll(
         command, site.launcher().toString(), "server", "--config", config.toString());
     processes.put(
-        node, new ServerProcess(site.pinned(command), port(node), folder.resolve(node + ".log")));
+        node, new ServerProcess(command, port(node), folder.resolve(node + ".log")));
   }
 
   /** Such as {@code KILL}. */

@@ -1,5 +1,7 @@
 package dev.ramjet.benchmarks.wire;
 
+import java.util.concurrent.locks.LockSupport;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
@@ -35,6 +37,7 @@ public final class WireLoad implements AutoCloseable {
   private final Dialect dialect;
   private final Selector selector = Selector.open();
   private final List<Connection> connections = new ArrayList<>();
+ private boolean naps;
 
   /**
    * Opens the connections one after another, to each endpoint in turn.
@@ -52,6 +55,12 @@ public final class WireLoad implements AutoCloseable {
       close();
       throw e;
     }
+  }
+
+  /** Makes runs at a rate nap between polls. That adds about 0.1 ms to every latency. */
+  public WireLoad sharingItsCore() {
+    naps = true;
+    return this;
   }
 
   /** A closed loop: each answer starts the next call. */
@@ -111,7 +120,7 @@ public final class WireLoad implements AutoCloseable {
           throw new IOException("no answer came in " + PATIENCE.toSeconds() + " s");
         }
         if (isPaced && dueNanos(nowNanos) - nowNanos < POLL_WITHIN_NANOS) {
-          selector.selectNow(this);
+          if (selector.selectNow(this) == 0 && naps) { LockSupport.parkNanos(1); }
         } else {
           selector.select(this, isPaced ? 1 : PATIENCE.toMillis());
         }
