@@ -1,10 +1,9 @@
 package dev.ramjet.benchmarks.cluster;
 
-import dev.ramjet.client.RamjetClient;
-
 import dev.ramjet.benchmarks.servers.LocalNodes;
 import dev.ramjet.benchmarks.servers.Site;
 import dev.ramjet.benchmarks.servers.Usage;
+import dev.ramjet.client.RamjetClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -36,7 +35,8 @@ public final class ClusterMeasurement implements Callable<Integer> {
     WRITES,
     HOT_KEY,
     /** On one node, which a second then joins. */
-    PRIORITIES }
+    PRIORITIES
+  }
 
   @Parameters(paramLabel = "FIGURE", description = "Any of ${COMPLETION-CANDIDATES}.")
   private List<Figure> figures = List.of(Figure.values());
@@ -58,7 +58,9 @@ public final class ClusterMeasurement implements Callable<Integer> {
     for (Figure figure : figures) {
 
       try (LocalNodes nodes =
-          figure == Figure.PRIORITIES ? start(site.port(), 1, "0") : start(site.port(), LocalNodes.SEEDS, CACHE)) {
+          figure == Figure.PRIORITIES
+              ? start(site.port(), 1, "0")
+              : start(site.port(), LocalNodes.SEEDS, CACHE)) {
         switch (figure) {
           case KILL -> inflict(nodes, "KILL", Failovers.IMPATIENT);
           case PAUSE -> inflict(nodes, "STOP", Failovers.IMPATIENT);

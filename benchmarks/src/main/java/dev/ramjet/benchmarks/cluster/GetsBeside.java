@@ -31,8 +31,8 @@ import org.HdrHistogram.Histogram;
  * node.
  *
  * <p>A small machine has no core for that second node, nor for a scan's reader. So the scans'
- * filter drops every record once it has been read, and the second node shares the load's
- * core, and is the primary of none of the keys that are read.
+ * filter drops every record once it has been read, and the second node shares the load's core, and
+ * is the primary of none of the keys that are read.
  */
 final class GetsBeside {
   private static final Dataset DATASET = new Dataset("gets", 400_000, 500);

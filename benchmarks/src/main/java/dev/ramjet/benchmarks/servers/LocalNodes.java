@@ -94,8 +94,7 @@ public final class LocalNodes implements AutoCloseable {
     List<String> command = new ArrayList<>(wrapper);
     Collections.addAll(
         command, site.launcher().toString(), "server", "--config", config.toString());
-    processes.put(
-        node, new ServerProcess(command, port(node), folder.resolve(node + ".log")));
+    processes.put(node, new ServerProcess(command, port(node), folder.resolve(node + ".log")));
   }
 
   /** Such as {@code KILL}. */

@@ -1,7 +1,5 @@
 package dev.ramjet.benchmarks.wire;
 
-import java.util.concurrent.locks.LockSupport;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
@@ -10,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.HdrHistogram.Histogram;
 import org.agrona.CloseHelper;
@@ -37,7 +36,7 @@ public final class WireLoad implements AutoCloseable {
   private final Dialect dialect;
   private final Selector selector = Selector.open();
   private final List<Connection> connections = new ArrayList<>();
- private boolean naps;
+  private boolean naps;
 
   /**
    * Opens the connections one after another, to each endpoint in turn.
@@ -120,7 +119,9 @@ public final class WireLoad implements AutoCloseable {
           throw new IOException("no answer came in " + PATIENCE.toSeconds() + " s");
         }
         if (isPaced && dueNanos(nowNanos) - nowNanos < POLL_WITHIN_NANOS) {
-          if (selector.selectNow(this) == 0 && naps) { LockSupport.parkNanos(1); }
+          if (selector.selectNow(this) == 0 && naps) {
+            LockSupport.parkNanos(1);
+          }
         } else {
           selector.select(this, isPaced ? 1 : PATIENCE.toMillis());
         }

@@ -2,6 +2,7 @@ package dev.ramjet.cluster.primary;
 
 import dev.ramjet.cluster.replica.LocalShard;
 import dev.ramjet.storage.schedule.Priority;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * own, since their partitions wait for it. The others are housekeeping.
  */
 final class Filling {
+  /**
+   * Each change of the map costs every node milliseconds. So while a copy is being filled, its
+   * partitions join the in-sync sets in groups, this far apart.
+   */
+  private static final long ADMISSION_NANOS = Duration.ofSeconds(1).toNanos();
+
   private final LocalShard shard;
   private final Primaries primaries;
   private final BackupLink link;
@@ -23,18 +30,27 @@ final class Filling {
   private @Nullable CatchUp ofListed;
   private @Nullable CatchUp ofLearners;
   private @Nullable FullCopy copy;
+  private long admittedAtNanos;
+  private boolean admitsLearners;
 
   Filling(LocalShard shard, Primaries primaries, BackupLink link) {
     this.shard = shard;
     this.primaries = primaries;
     this.link = link;
+    admittedAtNanos = shard.nowNanos();
   }
 
   /** Forgets what was offered, before all followers are looked at again. */
   void beginOffers() {
+    admitsLearners = !hasLearners() || shard.nowNanos() - admittedAtNanos >= ADMISSION_NANOS;
+    admittedAtNanos = admitsLearners ? shard.nowNanos() : admittedAtNanos;
     idleListed.clear();
     idleLearners.clear();
     toCopy.clear();
+  }
+
+  boolean admitsLearners() {
+    return admitsLearners;
   }
 
   void offer(Follower follower) {

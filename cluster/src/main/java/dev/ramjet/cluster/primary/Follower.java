@@ -106,6 +106,7 @@ final class Follower {
   /** One that is always slow is waited for all the same, as the partition needs its copy. */
   boolean hasDrained(long nowNanos) {
     return state == State.DRAINING
+        && link.filling().admitsLearners()
         && link.flushedThrough() >= wholeAt
         && (link.isPrompt() || nowNanos - sinceNanos > MOST_DRAINING_NANOS);
   }

@@ -385,7 +385,7 @@ public final class Primaries {
 
   private void steerAll() {
     links.forEach(link -> link.filling().beginOffers());
-    steering.beginRound(reigns);
+    steering.beginRound(reigns, links);
     commitPoint.awaitFlush();
     long committed = commitPoint.advance(flushedElsewhere).sequence();
     for (Reign reign : reigns) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -49,6 +50,7 @@ final class Reign {
   private long lastTruncation;
   private long committed;
   private long servingSince = Long.MAX_VALUE;
+  private boolean isAsPlanned;
   private boolean yielding;
   private boolean ended;
 
@@ -106,6 +108,10 @@ final class Reign {
       yielding = false;
     }
     assignment = next;
+    isAsPlanned =
+        next.stale().isEmpty()
+            && next.target().indexOf(next.primary()) == 0
+            && Set.copyOf(next.inSync()).equals(Set.copyOf(next.target()));
     List<BackupLink> links =
         Stream.concat(next.inSync().stream(), next.target().stream())
             .distinct()
@@ -151,6 +157,18 @@ final class Reign {
       }
     }
     return false;
+  }
+
+  /**
+   * Whether it has just the copies and the primary that it should. Nearly all do, at every tick.
+   */
+  boolean isAtRest() {
+    for (int i = 0; i < followers.size(); i++) {
+      if (!followers.get(i).isCaughtUp()) {
+        return false;
+      }
+    }
+    return isAsPlanned && !yielding;
   }
 
   boolean hasTooFewCopies() {
@@ -314,12 +332,12 @@ final class Reign {
         || (lastWritten() <= committed() && holdsLease());
   }
 
+  /** Only a copy that the map lists, or may list by now, can be made primary. */
   private boolean holdsLease() {
     long nowNanos = shard.nowNanos();
     for (int i = 0; i < followers.size(); i++) {
       Follower follower = followers.get(i);
-      if (follower.isAwaited()
-          && !(follower.isCaughtUp() && follower.link.holdsLeaseAt(nowNanos))) {
+      if (follower.isListed && !(follower.isCaughtUp() && follower.link.holdsLeaseAt(nowNanos))) {
         return false;
       }
     }
@@ -337,7 +355,7 @@ final class Reign {
     long least = Long.MAX_VALUE;
     for (int i = 0; i < followers.size(); i++) {
       Follower follower = followers.get(i);
-      least = follower.isAwaited() ? Math.min(least, follower.confirmedThrough()) : least;
+      least = follower.isListed ? Math.min(least, follower.confirmedThrough()) : least;
     }
     return least;
   }

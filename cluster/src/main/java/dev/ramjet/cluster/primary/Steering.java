@@ -27,18 +27,23 @@ final class Steering {
 
   private final LocalShard shard;
   private long yielding;
+  private boolean isCalm;
 
   Steering(LocalShard shard) {
     this.shard = shard;
   }
 
-  void beginRound(List<Reign> reigns) {
+  void beginRound(List<Reign> reigns, List<BackupLink> links) {
+    isCalm =
+        !reigns.isEmpty()
+            && shard.map().member(shard.nodeId()).isUp()
+            && links.stream().allMatch(link -> link.peer().isRunning() && !link.isSilent());
     yielding = reigns.stream().filter(Reign::isYielding).count();
   }
 
   /** Returns whether it made a proposal. */
   boolean steer(Reign reign, long flushedHere) {
-    if (reign.proposal() != null) {
+    if (reign.proposal() != null || (isCalm && reign.isAtRest())) {
       return false;
     }
     Proposal abdication = abdication(reign);

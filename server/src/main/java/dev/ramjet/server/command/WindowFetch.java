@@ -36,7 +36,8 @@ final class WindowFetch {
   private final Namespace namespace;
   private final Consumer<ScanWindow.Result> then;
   private final boolean mayMend;
-  private final long moment; private final long nowMillis;
+  private final long moment;
+  private final long nowMillis;
   private final ScanResultWriter results;
   private final ArrayDeque<Digest> damaged = new ArrayDeque<>();
   private ByteBuf messages = Unpooled.EMPTY_BUFFER;
@@ -53,7 +54,8 @@ final class WindowFetch {
     this.namespace = namespace;
     this.mayMend = mayMend;
     this.then = then;
-    moment = replicator().moment(); nowMillis = replicator().store().nowMillis();
+    moment = replicator().moment();
+    nowMillis = replicator().store().nowMillis();
     results = new ScanResultWriter(window.request(), owner.evaluator());
   }
 
@@ -95,7 +97,7 @@ final class WindowFetch {
     if (messages.capacity() == 0) {
       messages = ByteBufAllocator.DEFAULT.directBuffer(USUAL_BYTES);
     }
-    
+
     switch (results.write(
         key.first(), key.second(), key.third(), record, indexValue, nowMillis, messages)) {
       case LEFT_OUT -> {}
