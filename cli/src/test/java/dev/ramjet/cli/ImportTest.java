@@ -87,7 +87,7 @@ class ImportTest {
                         .formatted(
                             key.userKey,
                             new Gson().toJson(new TreeMap<>(record.bins)).hashCode(),
-                            Math.floorDiv(record.getTimeToLive(), 3600))));
+                            Math.floorDiv(record.getTimeToLive() + 1800, 3600))));
     return records;
   }
 

@@ -66,7 +66,7 @@ class ClusterIndexTest {
   private void aJobThatReachesTheNodesFarApartWritesEachRecordOnce() {
     Statement job = IndexedSet.statement(null);
     job.setTaskId(7);
-    for (TestNode node : List.of(first, cluster.node(3))) {
+    for (TestNode node : List.of(first, cluster.node(3).reachedAlone())) {
       node.client().execute(null, job, Operation.add(new Bin("visits", 1)));
       Await.until("it ends", () -> node.info("query-show:trid=7").contains("status=done"));
       List<Long> visits = new ArrayList<>();
