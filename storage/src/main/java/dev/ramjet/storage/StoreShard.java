@@ -295,6 +295,11 @@ public final class StoreShard implements AutoCloseable {
     }
   }
 
+  /** All that it has sent to the log and the index files. It stands still if a device hangs. */
+  public long writtenBytes() {
+    return log.writer().writtenBytes() + index.writer().writtenBytes();
+  }
+
   /** What keeps writers waiting for room just now, if any are. */
   public @Nullable Stall stall() {
     return access.stall();

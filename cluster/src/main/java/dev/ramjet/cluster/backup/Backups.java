@@ -25,7 +25,6 @@ public final class Backups {
   private final long[] leasedUntilNanos;
   private final List<PrimaryLink> links = new ArrayList<>();
   private final BitSet released = new BitSet();
-  private long installs;
 
   public Backups(LocalShard shard) {
     this.shard = shard;
@@ -125,15 +124,6 @@ public final class Backups {
     if (session.isSettled) {
       shard.store().marks().advance(session.partition, session.link.commit());
     }
-  }
-
-  void countInstall() {
-    installs++;
-  }
-
-  /** How many versions have been flushed, from all primaries. */
-  long installs() {
-    return installs;
   }
 
   /** Until when an earlier primary may be serving reads on this copy's word. */

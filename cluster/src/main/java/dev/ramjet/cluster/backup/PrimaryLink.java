@@ -71,7 +71,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
   private long receivedThrough;
   private long flushedThrough;
   private long lastFrameNanos;
-  private long installsAtAck;
+  private long writtenBytesAtAck;
   private int ackedMapVersion;
   private boolean owesAck;
   private boolean closed;
@@ -144,7 +144,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
       owesAck = false;
       ackedMapVersion = shard.map().version();
       out.ack(receivedThrough, flushedThrough, ackedMapVersion, room());
-      installsAtAck = backups.installs();
+      writtenBytesAtAck = shard.store().writtenBytes();
     }
     ByteBuf answer = out.finish();
     if (answer != null) {
@@ -156,7 +156,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
   private Room room() {
     StoreShard store = shard.store();
     if (shard.rules().evicts()) {
-      return backups.installs() > installsAtAck && store.stall() != null
+      return store.writtenBytes() > writtenBytesAtAck && store.stall() != null
           ? Room.BEING_MADE
           : Room.LEFT;
     }
@@ -388,7 +388,7 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
         backups.refuse(requireNonNull(session));
       }
       requireNonNull(session).endInstall();
-      backups.countInstall();
+
       requireNonNull(frame).unflushed--;
       idleInstalls.add(this);
     }

@@ -5,8 +5,8 @@ public enum Room {
   LEFT,
 
   /**
-   * A cache's writers wait for room, and some have got it since the last ack. A frame may take long
-   * to be flushed whole, but the backup is not stuck.
+   * A cache's writers wait for room, and its devices have been at work since the last ack. A frame
+   * may take long to be flushed whole, but the backup is not stuck.
    */
   BEING_MADE,
 

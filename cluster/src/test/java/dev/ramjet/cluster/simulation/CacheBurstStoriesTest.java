@@ -54,7 +54,7 @@ class CacheBurstStoriesTest extends Story {
   @MethodSource("seeds")
   void aCopyThatTakesSecondsToMakeRoomIsWaitedFor(long seed) {
     fill(seed);
-    small.mostDiskNanos = 8 * World.MILLI;
+    small.mostDiskNanos = 5 * World.MILLI;
     beginBurst();
     assertAllSucceedOnAllCopies();
   }

@@ -20,6 +20,7 @@ final class StalledWriters {
 
   private int promisedExtents;
   private boolean wantsExtents;
+  private boolean waitsForSegment;
 
   StalledWriters(ShardLog log, VersionWriter versions) {
     this.log = log;
@@ -42,6 +43,11 @@ final class StalledWriters {
         && promisedBytes < LogWriter.BATCH_BYTES
         && (isStopped || !mustWait(line.getFirst().need))) {
       line.removeFirst().letGo();
+    }
+    boolean waited = waitsForSegment;
+    waitsForSegment = cause() == Stall.CLEANER;
+    if (waited || waitsForSegment) {
+      log.pool().setWaiting(log.shard(), waitsForSegment);
     }
     int extents = promisedExtents + (line.isEmpty() ? 0 : line.getFirst().need.extents);
     if (extents > 0 || wantsExtents) {

@@ -81,7 +81,7 @@ public final class LogWriter implements AutoCloseable {
   public boolean hasRoom(Purpose purpose, int setBytes, int recordBytes, int extentCount) {
     Stream stream = streamFor(purpose);
     int segments = extentCount + (stream.fits(setBytes, recordBytes) ? 0 : 1);
-    return isOpenTo(purpose) && pool.hasFree(segments, purpose);
+    return isOpenTo(purpose) && pool.hasFree(shard, segments, purpose);
   }
 
   /** A segment that only a delete could have opened is kept for deletes until it is made up for. */
@@ -110,7 +110,7 @@ public final class LogWriter implements AutoCloseable {
     Stream stream = streamFor(purpose);
     boolean fits = stream.fits(setBytes, recordBytes);
     int segments = extentCount + (fits ? 0 : 1);
-    if (segments > 0 && !pool.reserve(segments, purpose)) {
+    if (segments > 0 && !pool.reserve(shard, segments, purpose)) {
       return false;
     }
     if (!fits) {

@@ -72,6 +72,7 @@ public final class SegmentPool {
   private final Map<Long, Segment> extentsByUse = new ConcurrentHashMap<>();
   private final AtomicLongArray liveBytesByShard;
   private final int[] wantedByShard;
+  private final List<Integer> waitingShards = new ArrayList<>();
   private final AtomicReferenceArray<Stamp> newestDeleteByShard;
   private int presentCount;
   private boolean growthBlocked;
@@ -192,8 +193,27 @@ public final class SegmentPool {
     return freeCount;
   }
 
-  boolean hasFree(int count, Purpose purpose) {
-    return count == 0 || freeCount - count >= plan.floor(purpose);
+  boolean hasFree(int shard, int count, Purpose purpose) {
+    return count == 0
+        || freeCount - count - (purpose == Purpose.WRITE ? shardsAheadOf(shard) : 0)
+            >= plan.floor(purpose);
+  }
+
+  private synchronized int shardsAheadOf(int shard) {
+    int place = waitingShards.indexOf(shard);
+    return place < 0 ? waitingShards.size() : place;
+  }
+
+  /**
+   * Says whether a shard's writers wait for a segment. Such shards take turns, or the one that
+   * cleans would get every segment that it frees, and the others none.
+   */
+  public synchronized void setWaiting(int shard, boolean waits) {
+    if (!waits && waitingShards.remove((Integer) shard)) {
+      wakeShards.run();
+    } else if (waits && !waitingShards.contains(shard)) {
+      waitingShards.add(shard);
+    }
   }
 
   boolean isBelowFloorOf(Purpose purpose) {
@@ -201,12 +221,13 @@ public final class SegmentPool {
   }
 
   /** Sets segments aside for {@link #open}, all or none. */
-  synchronized boolean reserve(int count, Purpose purpose) {
-    if (!hasFree(count, purpose)) {
+  synchronized boolean reserve(int shard, int count, Purpose purpose) {
+    if (!hasFree(shard, count, purpose)) {
       return false;
     }
     freeCount -= count;
     if (purpose != Purpose.COPY) {
+      waitingShards.remove((Integer) shard);
       noteProgress();
     }
     changed();
