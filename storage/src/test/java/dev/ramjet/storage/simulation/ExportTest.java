@@ -1,5 +1,6 @@
 package dev.ramjet.storage.simulation;
 
+import static java.util.Comparator.comparingLong;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -62,20 +63,29 @@ class ExportTest extends InEachIndexMode {
     assertThat(export.values.stream().filter(grown::equals).count()).isBetween(1L, 2L);
   }
 
+  /** Entries leave in tag order, so nothing in its segment has died when the export gets there. */
   @Test
-  void truncatedRecordsAreNotGivenWhileTheyAreStillLeavingTheIndex() throws IOException {
+  void aTruncatedRecordIsNotGivenWhileItIsStillInTheIndex() throws IOException {
     machine.shape = new IndexShape(1, 4, 38);
     machine.addDevice(SEGMENTS);
     machine.start();
-    client.putAll(range(0, 2000), _ -> "truncated");
+    client.completeAll(range(0, 2000), key -> client.sendPut(key, "b", "old", Label.NEVER_EXPIRES));
+    Stamp mark = machine.call(0).stamps().now();
+    int lastToLeave =
+        range(2000, 4000)
+            .boxed()
+            .max(comparingLong(key -> machine.shape.tagOf(Client.digest(key))))
+            .orElseThrow();
+    client.put(lastToLeave, "truncated");
     machine.stop();
     machine.start();
-    Export export = new Export(Stamp.NONE);
+    Export export = new Export(mark);
 
     client.truncate("a");
     export.finish();
 
     assertThat(export.values).isEmpty();
+    assertThat(export.deleted).singleElement().matches(Client.digest(lastToLeave)::sameAs);
   }
 
   private final class Export implements LogExport.Sink {
