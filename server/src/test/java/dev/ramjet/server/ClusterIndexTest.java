@@ -3,6 +3,7 @@ package dev.ramjet.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.aerospike.client.Bin;
+import com.aerospike.client.Key;
 import com.aerospike.client.Operation;
 import com.aerospike.client.query.Filter;
 import com.aerospike.client.query.Statement;
@@ -12,6 +13,7 @@ import dev.ramjet.server.testing.TestCluster;
 import dev.ramjet.server.testing.TestNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -57,6 +59,7 @@ class ClusterIndexTest {
     cluster.node(2).kill();
     changeAndVerify();
     aJobThatReachesTheNodesFarApartWritesEachRecordOnce();
+    asManyJobsAsMayRunAtOnceAllGetTheirShares();
 
     Filter all = Filter.range("number", -IndexedSet.VALUES, IndexedSet.VALUES);
     cluster.node(1).client().execute(null, IndexedSet.statement(all), Operation.delete());
@@ -76,5 +79,22 @@ class ClusterIndexTest {
           .forEach(found -> visits.add(found.record.getLong("visits")));
       assertThat(visits).hasSize(set.size()).containsOnly(1L);
     }
+  }
+
+  private void asManyJobsAsMayRunAtOnceAllGetTheirShares() {
+    int[] ids = IntStream.range(100, 164).toArray();
+    Key counter = new Key("test", "counter", 1);
+    first.client().put(null, counter, new Bin("jobs", 0));
+    for (int id : ids) {
+      Statement job = IndexedSet.statement(null);
+      job.setSetName(counter.setName);
+      job.setTaskId(id);
+      first.client().execute(null, job, Operation.add(new Bin("jobs", 1)));
+    }
+    for (int id : ids) {
+      Await.until("it ends", () -> first.info("query-show:trid=" + id).contains("status=done"));
+      assertThat(first.info("query-show:trid=" + id)).contains("status=done(ok)");
+    }
+    assertThat(first.client().get(null, counter).getInt("jobs")).isEqualTo(ids.length);
   }
 }

@@ -1,18 +1,22 @@
 package dev.ramjet.server.job;
 
 import static java.util.Comparator.comparingInt;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.protocol.Partitions;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /**
- * One node's bid for partitions of a background job, as a change of the catalog.
+ * One node's bids for partitions of background jobs, as one change of the catalog.
  *
  * <pre>
  * job/ID           the revision at which it began, a space, its unclaimed partitions in Base64
@@ -38,21 +42,22 @@ final class Claim {
     }
   }
 
-  private final String jobKey;
-  private final String nodeKey;
-  private final BitSet wanted;
-  private final boolean mayBegin;
-  private final String token = UUID.randomUUID().toString();
-  private volatile BitSet won = new BitSet();
-
   /**
    * @param mayBegin whether a job that the catalog lacks is a new one, and not a forgotten one
    */
-  Claim(long jobId, String nodeId, BitSet wanted, boolean mayBegin) {
-    jobKey = JOBS + Long.toUnsignedString(jobId);
+  record Bid(long jobId, BitSet wanted, boolean mayBegin) {}
+
+  private final String nodeKey;
+  private final List<Bid> bids;
+  private final String token = UUID.randomUUID().toString();
+  private volatile Map<Bid, BitSet> won = Map.of();
+
+  /**
+   * @param bids each for another job
+   */
+  Claim(String nodeId, List<Bid> bids) {
     nodeKey = "job-claim/" + nodeId;
-    this.wanted = wanted;
-    this.mayBegin = mayBegin;
+    this.bids = bids;
   }
 
   static BitSet allPartitions() {
@@ -62,34 +67,47 @@ final class Claim {
   }
 
   /** The partitions that the last amendment takes. */
-  BitSet won() {
-    return won;
+  BitSet wonBy(Bid bid) {
+    return requireNonNull(won.get(bid));
   }
 
   Catalog.Amendment amend(Catalog catalog) {
     if (catalog.get(nodeKey).equals(Optional.of(token))) {
       return catalog.put(nodeKey, token); // The last try counted, and only its answer was lost.
     }
-    Optional<Entry> known = catalog.get(jobKey).map(Entry::parse);
-    Entry entry =
-        known.orElseGet(
-            () -> new Entry(catalog.revision(), mayBegin ? allPartitions() : new BitSet()));
-    BitSet taken = (BitSet) wanted.clone();
-    taken.and(entry.unclaimed());
-    entry.unclaimed().andNot(taken);
-    won = taken;
-    boolean begins = mayBegin && known.isEmpty();
-    return new Catalog.Amendment(
-        catalog.revision(),
-        begins || !taken.isEmpty() ? Map.of(jobKey, entry.text(), nodeKey, token) : Map.of(),
-        begins ? oldestBeyondLimit(catalog) : List.of());
+    Map<String, String> puts = new HashMap<>();
+    won = bids.stream().collect(toMap(bid -> bid, bid -> take(bid, catalog, puts)));
+    List<String> removals = oldestBeyondLimit(catalog, puts.keySet());
+    if (!puts.isEmpty()) {
+      puts.put(nodeKey, token);
+    }
+    return new Catalog.Amendment(catalog.revision(), puts, removals);
   }
 
-  private static List<String> oldestBeyondLimit(Catalog catalog) {
-    Map<String, String> jobs = catalog.under(JOBS);
-    return jobs.entrySet().stream()
+  private static BitSet take(Bid bid, Catalog catalog, Map<String, String> puts) {
+    String jobKey = JOBS + Long.toUnsignedString(bid.jobId());
+    Optional<Entry> known = catalog.get(jobKey).map(Entry::parse);
+    boolean begins = bid.mayBegin() && known.isEmpty();
+    Entry entry =
+        known.orElseGet(
+            () -> new Entry(catalog.revision(), begins ? allPartitions() : new BitSet()));
+    BitSet taken = (BitSet) bid.wanted().clone();
+    taken.and(entry.unclaimed());
+    entry.unclaimed().andNot(taken);
+    if (begins || !taken.isEmpty()) {
+      puts.put(jobKey, entry.text());
+    }
+    return taken;
+  }
+
+  private static List<String> oldestBeyondLimit(Catalog catalog, Set<String> kept) {
+    List<Map.Entry<String, String>> others =
+        catalog.under(JOBS).entrySet().stream()
+            .filter(job -> !kept.contains(job.getKey()))
+            .toList();
+    return others.stream()
         .sorted(comparingInt(job -> Entry.parse(job.getValue()).revision()))
-        .limit(Math.max(0, jobs.size() + 1 - MOST_JOBS))
+        .limit(Math.max(0, others.size() + kept.size() - MOST_JOBS))
         .map(Map.Entry::getKey)
         .toList();
   }

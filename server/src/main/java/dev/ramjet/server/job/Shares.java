@@ -5,6 +5,9 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.ramjet.server.membership.Alone;
 import dev.ramjet.server.membership.Membership;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -14,22 +17,69 @@ import java.util.concurrent.CompletableFuture;
  * simply took the partitions that it leads, one that changed hands in between would be done twice
  * or never. So a node claims them in the catalog. Once it has done its own, it claims whatever is
  * left, which also covers a node that the job never reached.
+ *
+ * <p>The whole cluster changes the catalog only a few times a second. So a node has one claim under
+ * way, and its next takes all the bids that have come meanwhile.
  */
-public record Shares(Membership membership) {
+public final class Shares {
+  private final Membership membership;
+  private final Map<Claim.Bid, CompletableFuture<BitSet>> waiting = new HashMap<>();
+  private boolean isClaiming;
+
+  public Shares(Membership membership) {
+    this.membership = membership;
+  }
+
   /** Those of a node's own partitions that no other node has claimed. */
   public CompletableFuture<BitSet> claimOwn(JobStatus job, BitSet own) {
     return membership instanceof Alone
         ? completedFuture(Claim.allPartitions())
-        : make(new Claim(job.id(), membership.nodeId(), own, true));
+        : add(new Claim.Bid(job.id(), own, true));
   }
 
   public CompletableFuture<BitSet> claimRest(JobStatus job) {
     return membership instanceof Alone
         ? completedFuture(new BitSet())
-        : make(new Claim(job.id(), membership.nodeId(), Claim.allPartitions(), false));
+        : add(new Claim.Bid(job.id(), Claim.allPartitions(), false));
   }
 
-  private CompletableFuture<BitSet> make(Claim claim) {
-    return membership.amend(claim::amend).thenApply(_ -> claim.won());
+  synchronized CompletableFuture<BitSet> add(Claim.Bid bid) {
+    CompletableFuture<BitSet> share = new CompletableFuture<>();
+    waiting.put(bid, share);
+    if (!isClaiming) {
+      claimWaiting();
+    }
+    return share;
+  }
+
+  private synchronized void claimWaiting() {
+    isClaiming = !waiting.isEmpty();
+    if (isClaiming) {
+      Map<Claim.Bid, CompletableFuture<BitSet>> shares = Map.copyOf(waiting);
+      waiting.clear();
+      make(new Claim(membership.nodeId(), List.copyOf(shares.keySet())), shares);
+    }
+  }
+
+  /**
+   * A try that timed out may have counted, and then no other node does those partitions. So it goes
+   * on for as long as the map changes, which shows that it only waits for its turn.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled.
+  private void make(Claim claim, Map<Claim.Bid, CompletableFuture<BitSet>> shares) {
+    int mapVersion = membership.map().version();
+    membership
+        .amend(claim::amend)
+        .whenComplete((_, failure) -> {
+          if (failure == null) {
+            shares.forEach((bid, share) -> share.complete(claim.wonBy(bid)));
+            claimWaiting();
+          } else if (membership.map().version() > mapVersion) {
+            make(claim, shares);
+          } else {
+            shares.values().forEach(share -> share.completeExceptionally(failure));
+            claimWaiting();
+          }
+        });
   }
 }

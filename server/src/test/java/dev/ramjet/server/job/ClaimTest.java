@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ramjet.cluster.map.Catalog;
 import java.util.BitSet;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ClaimTest {
@@ -15,32 +16,42 @@ class ClaimTest {
     return partitions;
   }
 
-  private BitSet make(Claim claim) {
-    catalog = catalog.amended(claim.amend(catalog), catalog.revision() + 1).orElseThrow();
-    return claim.won();
+  private record Try(Claim claim, Claim.Bid bid) {
+    Try(long job, String node, BitSet wanted, boolean mayBegin) {
+      this(node, new Claim.Bid(job, wanted, mayBegin));
+    }
+
+    Try(String node, Claim.Bid bid) {
+      this(new Claim(node, List.of(bid)), bid);
+    }
+  }
+
+  private BitSet make(Try one) {
+    catalog = catalog.amended(one.claim().amend(catalog), catalog.revision() + 1).orElseThrow();
+    return one.claim().wonBy(one.bid());
   }
 
   @Test
   void nodesWhoseMapsDifferShareEveryPartitionOnce() {
-    assertThat(make(new Claim(1, "a", range(0, 2000), true))).isEqualTo(range(0, 2000));
-    assertThat(make(new Claim(1, "b", range(1000, 3000), true))).isEqualTo(range(2000, 3000));
-    assertThat(make(new Claim(1, "a", range(0, 4096), false))).isEqualTo(range(3000, 4096));
-    assertThat(make(new Claim(1, "c", range(3000, 4096), true)).isEmpty()).isTrue();
+    assertThat(make(new Try(1, "a", range(0, 2000), true))).isEqualTo(range(0, 2000));
+    assertThat(make(new Try(1, "b", range(1000, 3000), true))).isEqualTo(range(2000, 3000));
+    assertThat(make(new Try(1, "a", range(0, 4096), false))).isEqualTo(range(3000, 4096));
+    assertThat(make(new Try(1, "c", range(3000, 4096), true)).isEmpty()).isTrue();
   }
 
   @Test
   void ofTwoEqualClaimsAtOnceOnlyOneCounts() {
-    Catalog.Amendment late = new Claim(1, "b", range(0, 10), true).amend(catalog);
-    make(new Claim(1, "a", range(0, 10), true));
+    Catalog.Amendment late = new Try(1, "b", range(0, 10), true).claim().amend(catalog);
+    make(new Try(1, "a", range(0, 10), true));
 
     assertThat(catalog.amended(late, 9)).isEmpty();
   }
 
   @Test
   void aClaimWhoseAnswerWasLostKeepsWhatItWon() {
-    Claim repeated = new Claim(1, "a", range(0, 10), true);
+    Try repeated = new Try(1, "a", range(0, 10), true);
     make(repeated);
-    make(new Claim(1, "b", range(10, 20), true));
+    make(new Try(1, "b", range(10, 20), true));
 
     assertThat(make(repeated)).isEqualTo(range(0, 10));
   }
@@ -48,11 +59,11 @@ class ClaimTest {
   @Test
   void aJobThatOutlastsItsEntryTakesNothingMore() {
     for (int job = 1; job <= Claim.MOST_JOBS + 1; job++) {
-      make(new Claim(job, "a", range(0, 10), true));
+      make(new Try(job, "a", range(0, 10), true));
     }
 
     assertThat(catalog.under("job/")).hasSize(Claim.MOST_JOBS);
-    assertThat(make(new Claim(1, "a", range(0, 4096), false)).isEmpty()).isTrue();
-    assertThat(make(new Claim(2, "a", range(0, 4096), false))).isEqualTo(range(10, 4096));
+    assertThat(make(new Try(1, "a", range(0, 4096), false)).isEmpty()).isTrue();
+    assertThat(make(new Try(2, "a", range(0, 4096), false))).isEqualTo(range(10, 4096));
   }
 }
