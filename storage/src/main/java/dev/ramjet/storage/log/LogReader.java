@@ -152,9 +152,17 @@ public final class LogReader implements AutoCloseable {
     return unreadable;
   }
 
-  /** The number of the oldest read that has not ended, or 0. */
+  /**
+   * The number of the oldest read that is under way, or 0. One that waits at its gate, perhaps
+   * behind another namespace's, says nothing of the device.
+   */
   public long oldestRead() {
-    return inOrder.isEmpty() ? 0 : inOrder.getFirst().number;
+    for (Read read : inOrder) {
+      if (read.isUnderWay) {
+        return read.number;
+      }
+    }
+    return 0;
   }
 
   public long cacheHits() {
@@ -177,6 +185,7 @@ public final class LogReader implements AutoCloseable {
     long address;
     @Nullable Receiver receiver;
     @Nullable DeviceGate gate;
+    boolean isUnderWay;
     private @Nullable NativeBuffer buffer;
     private int firstOffset;
     private int length;
@@ -192,6 +201,7 @@ public final class LogReader implements AutoCloseable {
 
     @Override
     public void onAdmitted() {
+      isUnderWay = true;
       waiting.add(this);
       startWaiting();
     }
@@ -276,6 +286,7 @@ public final class LogReader implements AutoCloseable {
       unreadable += result == null ? 1 : 0;
       requireNonNull(receiver).onRecord(address, result);
       receiver = null;
+      isUnderWay = false;
       if (buffer != null && buffer.capacity() == POOLED_BYTES) {
         idleBuffers.add(buffer);
       } else {

@@ -3,6 +3,7 @@ package dev.ramjet.storage.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.ramjet.storage.ShardStats;
+import dev.ramjet.storage.StoreShard;
 import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
@@ -10,6 +11,7 @@ import dev.ramjet.storage.access.Scan;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.IndexShape;
+import dev.ramjet.storage.schedule.DeviceGate;
 import dev.ramjet.storage.schedule.Priority;
 import java.io.IOException;
 import java.util.List;
@@ -87,6 +89,31 @@ class PriorityTest {
     }
     machine.call(0).scan(null, List.of(new Scan.Start(0, null))).next(KEYS, null);
     assertThat(readsOf(Priority.BATCH)).isEqualTo(256);
+  }
+
+  @Test
+  void aReadThatWaitsBehindAnotherNamespacesIsNoSignOfAHungDevice() {
+    StoreShard shard = machine.call(0);
+    DeviceGate.Entrant backlog =
+        new DeviceGate.Entrant() {
+          @Override
+          public int lengthBytes() {
+            return 64 << 20;
+          }
+
+          @Override
+          public void onAdmitted() {}
+        };
+    shard.scheduler().gateOf(Priority.BATCH).enter(backlog);
+    shard.scan(null, List.of(new Scan.Start(0, null))).next(1, null);
+    assertThat(shard.readProgress().oldestRead()).isZero();
+
+    keepGetting();
+    long get = shard.readProgress().oldestRead();
+    assertThat(get).isPositive();
+
+    shard.scheduler().gateOf(Priority.BATCH).leave(backlog);
+    assertThat(shard.readProgress().oldestRead()).isPositive().isLessThan(get);
   }
 
   @Test
