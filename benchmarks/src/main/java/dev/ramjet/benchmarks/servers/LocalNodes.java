@@ -66,9 +66,9 @@ public final class LocalNodes implements AutoCloseable {
     start(node, site.pinned(List.of()));
   }
 
-  /** Starts it on this process's CPUs, at a lower priority. */
+  /** Starts it on this process's CPUs, at the lowest priority. */
   public void startBesideLoad(int node) throws IOException {
-    start(node, List.of("nice", "-n", "5"));
+    start(node, List.of("nice", "-n", "19"));
   }
 
   private void start(int node, List<String> wrapper) throws IOException {

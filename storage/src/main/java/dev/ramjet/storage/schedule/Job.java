@@ -13,6 +13,9 @@ public final class Job {
 
   private static final int FEWEST_ITEMS = 32;
 
+  /** What a read or write costs the thread outside any step, mostly in the kernel. */
+  private static final long NANOS_A_TRANSFER = 12_000;
+
   private final Scheduler scheduler;
   private final Priority priority;
   private final BooleanSupplier step;
@@ -23,6 +26,7 @@ public final class Job {
   private long creditNanos;
   private long otherNanosAtTurn;
   private long requestsAtTurn;
+  private long transfersAtTurn;
 
   /**
    * @param step returns whether it did anything, or another could follow at once
@@ -65,6 +69,11 @@ public final class Job {
             rank(), otherNanos - otherNanosAtTurn, scheduler.requests() - requestsAtTurn);
     otherNanosAtTurn = otherNanos;
     requestsAtTurn = scheduler.requests();
+    long transfers = scheduler.gateOf(priority).admitted();
+    if (scheduler.isContended() && !isPressing) {
+      creditNanos = Math.min(creditNanos, 0) - (transfers - transfersAtTurn) * NANOS_A_TRANSFER;
+    }
+    transfersAtTurn = transfers;
     int sharers = isPressing ? 1 : scheduler.accountOf(priority).hungryJobs + (isHungry ? 0 : 1);
     creditNanos =
         Math.clamp(creditNanos, -Scheduler.LONGEST_ALLOWANCE_NANOS, 0) + allowanceNanos / sharers;
