@@ -37,7 +37,7 @@
     <jmh.version>1.37</jmh.version>
     <!-- In a run of a minute or two, the optimizing compiler takes more time than it saves. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
-    <test.jvm>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:+UseSerialGC ${test.jit}</test.jvm>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:+UseSerialGC -Xms768m ${test.jit}</test.jvm>
     <fuzz.duration>3s</fuzz.duration>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -369,7 +369,7 @@
                 <configuration>
                   <test>*Fuzzer</test>
                   <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-                  <forkCount>2</forkCount>
+                  <forkCount>3</forkCount>
                   <reuseForks>false</reuseForks>
                   <redirectTestOutputToFile>true</redirectTestOutputToFile>
                   <environmentVariables>

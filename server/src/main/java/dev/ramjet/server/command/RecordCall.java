@@ -262,7 +262,7 @@ final class RecordCall implements Call, KeyRequest, Forwarding.Origin, AutoClose
     boolean again = readTouches && !request.has(MessageFlags.WRITE);
     if (again) {
       readTouches = false;
-      runAtOwner();
+      execute(); // At once, so that no later call on its key comes first.
     }
     return again;
   }

@@ -117,6 +117,21 @@ class SchedulerTest {
   }
 
   @Test
+  void underFullLoadAJobPaysForItsReadsThoughItsStepsAreShort() {
+    Glutton scan = new Glutton(BATCH, 50_000);
+
+    for (int turn = 0; turn < 1000; turn++) {
+      long before = scan.steps;
+      runTurns(1, 80, scan);
+      for (long read = 32 * before; read < 32 * scan.steps; read++) {
+        new Reads(BATCH, 1, 1000).end(1);
+      }
+    }
+
+    assertThat(scheduler.gateOf(BATCH).admitted()).isBetween(80_000L / 16, 80_000L / 8);
+  }
+
+  @Test
   void theDeviceQueueIsAScansUntilRequestsComeAndIsThenSharedByWeight() {
     Reads scan = new Reads(BATCH, 1000, 1000);
     assertThat(scan.inFlight).hasSize(256);
