@@ -160,7 +160,9 @@ final class Matrix {
         withSmallCaches("update", updates, TWICE),
         withSmallCaches("mix", mix, TWICE),
         cached("get-cached", "all in RAM", gets),
-        cached("get-cached-pipelined", "all in RAM, 32 deep on 16 connections", gets.pipelined()));
+        cached("get-cached-pipelined", "all in RAM, 32 deep on 16 connections", gets.pipelined()),
+        Cell.of("replace-cached-pipelined", "all in RAM, 32 deep on 16 connections", replaces.pipelined(), Setup.RAMJET_LARGE_CACHE)
+            .beside(Setup.VALKEY_FLUSHED, TWICE));
   }
 
   private static Cell withSmallCaches(String name, Traffic traffic, Target target) {
