@@ -161,7 +161,11 @@ final class Matrix {
         withSmallCaches("mix", mix, TWICE),
         cached("get-cached", "all in RAM", gets),
         cached("get-cached-pipelined", "all in RAM, 32 deep on 16 connections", gets.pipelined()),
-        Cell.of("replace-cached-pipelined", "all in RAM, 32 deep on 16 connections", replaces.pipelined(), Setup.RAMJET_LARGE_CACHE)
+        Cell.of(
+                "replace-cached-pipelined",
+                "all in RAM, 32 deep on 16 connections",
+                replaces.pipelined(),
+                Setup.RAMJET_LARGE_CACHE)
             .beside(Setup.VALKEY_FLUSHED, TWICE));
   }
 
