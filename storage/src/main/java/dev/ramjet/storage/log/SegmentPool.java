@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +73,7 @@ public final class SegmentPool {
   private final Map<Long, Segment> extentsByUse = new ConcurrentHashMap<>();
   private final AtomicLongArray liveBytesByShard;
   private final int[] wantedByShard;
-  private final List<Integer> waitingShards = new ArrayList<>();
+  private final IntArrayList waitingShards = new IntArrayList();
   private final AtomicReferenceArray<Stamp> newestDeleteByShard;
   private int presentCount;
   private boolean growthBlocked;
@@ -209,7 +210,7 @@ public final class SegmentPool {
    * cleans would get every segment that it frees, and the others none.
    */
   public synchronized void setWaiting(int shard, boolean waits) {
-    if (!waits && waitingShards.remove((Integer) shard)) {
+    if (!waits && waitingShards.removeInt(shard)) {
       wakeShards.run();
     } else if (waits && !waitingShards.contains(shard)) {
       waitingShards.add(shard);
@@ -227,7 +228,7 @@ public final class SegmentPool {
     }
     freeCount -= count;
     if (purpose != Purpose.COPY) {
-      waitingShards.remove((Integer) shard);
+      waitingShards.removeInt(shard);
       noteProgress();
     }
     changed();
