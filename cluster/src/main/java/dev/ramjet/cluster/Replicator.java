@@ -20,7 +20,6 @@ import dev.ramjet.storage.eviction.Evictor;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.log.LogObserver;
-import dev.ramjet.storage.log.ShardLog;
 import dev.ramjet.storage.schedule.Priority;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -124,9 +123,7 @@ public final class Replicator implements AutoCloseable {
             .ifPresent(primary ->
                 byShard
                     .computeIfAbsent(
-                        primary.id()
-                            + "/"
-                            + ShardLog.ownerOf(partition, primary.profile().shardCount()),
+                        primary.id() + "/" + primary.shardOf(partition),
                         _ -> new Place(primary, new BitSet()))
                     .partitions()
                     .set(partition));
@@ -134,6 +131,14 @@ public final class Replicator implements AutoCloseable {
       places = List.copyOf(byShard.values());
     }
     return places;
+  }
+
+  /** The same of some partitions only. */
+  public List<Place> placesOf(BitSet partitions) {
+    return places().stream()
+        .filter(place -> place.partitions().intersects(partitions))
+        .map(place -> place.only(partitions))
+        .toList();
   }
 
   /** The map that this shard works by. */

@@ -1,5 +1,6 @@
 package dev.ramjet.cluster.map;
 
+import dev.ramjet.storage.log.ShardLog;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,11 @@ public record Member(
 
   public String id() {
     return profile.id();
+  }
+
+  /** Which of its shards owns a partition. */
+  public int shardOf(int partition) {
+    return ShardLog.ownerOf(partition, profile.shardCount());
   }
 
   public boolean isUp() {

@@ -59,7 +59,7 @@ public final class Dispatcher {
 
   private int mostBodyBytesOfUser(int frameType) {
     return switch (frameType) {
-      case Relays.TYPE_SCAN_WINDOW, Relays.TYPE_TRUNCATION ->
+      case Relays.TYPE_SCAN_WINDOW, Relays.TYPE_TRUNCATION, Relays.TYPE_PING ->
           caller.isPeer() ? MAX_MESSAGE_BYTES : -1;
       case Frame.TYPE_MESSAGE, Frame.TYPE_COMPRESSED_MESSAGE -> MAX_MESSAGE_BYTES;
       case TransferCodec.FRAME_TYPE -> TransferCodec.MAX_FRAME_BYTES;

@@ -11,8 +11,8 @@ import io.netty.buffer.Unpooled;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request that only another node sends: a window of a scan, or a truncation. It runs on the shard
- * that it arrives on.
+ * A request that only another node sends: a window of a scan, a truncation or a ping. It runs on
+ * the shard that it arrives on.
  */
 final class PeerCall implements Call {
   private final Caller caller;
@@ -24,8 +24,8 @@ final class PeerCall implements Call {
   PeerCall(Caller caller, int type, ByteBuf body) {
     this.caller = caller;
     this.type = type;
-    if (!body.isReadable()) {
-      answered = true; // The sender only checks the connection.
+    if (type == Relays.TYPE_PING) {
+      answered = true;
     } else if (type == Relays.TYPE_SCAN_WINDOW) {
       ScanWindow window = ScanWindow.read(body);
       window.fetch(

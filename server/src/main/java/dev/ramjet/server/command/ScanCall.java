@@ -19,6 +19,8 @@ import io.netty.buffer.Unpooled;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -95,15 +97,15 @@ final class ScanCall implements Call {
 
   private void plan(Stretch stretch, OptionalLong stuckSinceNanos) {
     BitSet left = (BitSet) stretch.partitions().clone();
-    for (Place place : home().places()) {
-      if (left.intersects(place.partitions())) {
-        BitSet here = (BitSet) left.clone();
-        here.and(place.partitions());
-        left.andNot(here);
-        idle.add(
-            new Part(place.primary(), here.nextSetBit(0), stretch.only(here), stuckSinceNanos));
-        parts++;
-      }
+    List<Place> places = home().placesOf(left);
+    Iterator<? extends Stretch> shares =
+        stretch.split(places.stream().map(Place::partitions).toList()).iterator();
+    for (Place place : places) {
+      left.andNot(place.partitions());
+      idle.add(
+          new Part(
+              place.primary(), place.partitions().nextSetBit(0), shares.next(), stuckSinceNanos));
+      parts++;
     }
     giveUp(left);
   }

@@ -4,6 +4,7 @@ import dev.ramjet.protocol.ScanRequest;
 import dev.ramjet.storage.format.Digest;
 import io.netty.buffer.ByteBuf;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,11 @@ sealed interface Stretch permits TagStretch, IndexStretch {
   int partitionCount();
 
   Stretch only(BitSet some);
+
+  /** What {@link #only} gives for each of some groups, which share no partition. */
+  default List<? extends Stretch> split(List<BitSet> groups) {
+    return groups.stream().map(this::only).toList();
+  }
 
   /** What is left after a window, by its {@link ScanWindow.Result#progress}; null if nothing. */
   @Nullable Stretch after(byte[] progress);

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalLong;
+import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,25 @@ record TagStretch(List<Scan.Start> starts) implements Stretch {
   @Override
   public TagStretch only(BitSet some) {
     return new TagStretch(starts.stream().filter(start -> some.get(start.partition())).toList());
+  }
+
+  /** In one pass, since a large cluster makes over a thousand groups. */
+  @Override
+  public List<TagStretch> split(List<BitSet> groups) {
+    List<List<Scan.Start>> shares = new ArrayList<>();
+    Int2ObjectHashMap<List<Scan.Start>> byPartition = new Int2ObjectHashMap<>();
+    for (BitSet group : groups) {
+      List<Scan.Start> share = new ArrayList<>();
+      shares.add(share);
+      group.stream().forEach(partition -> byPartition.put(partition, share));
+    }
+    for (Scan.Start start : starts) {
+      List<Scan.Start> share = byPartition.get(start.partition());
+      if (share != null) {
+        share.add(start);
+      }
+    }
+    return shares.stream().map(TagStretch::new).toList();
   }
 
   @Override

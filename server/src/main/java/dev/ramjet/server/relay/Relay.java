@@ -33,6 +33,9 @@ final class Relay extends SimpleChannelInboundHandler<ByteBuf> {
 
   private static final int MOST_SILENT_TICKS = 3 * TICKS_BETWEEN_CHECKS;
 
+  /** A minute. One scan opens a connection to every shard of every node. */
+  private static final int MOST_UNUSED_TICKS = 60 * TICKS_BETWEEN_CHECKS;
+
   private static final Relays.Answer IGNORED =
       new Relays.Answer() {
         @Override
@@ -49,6 +52,7 @@ final class Relay extends SimpleChannelInboundHandler<ByteBuf> {
   private long lastId;
   private long lastSentId;
   private int silentTicks;
+  private int unusedTicks;
   private boolean closed;
 
   Relay(Member peer) {
@@ -57,6 +61,7 @@ final class Relay extends SimpleChannelInboundHandler<ByteBuf> {
 
   /** Returns whether it had nothing to flush before. */
   boolean add(int bodyType, Consumer<ByteBuf> body, Relays.Answer answer) {
+    unusedTicks = bodyType == Relays.TYPE_PING ? unusedTicks : 0;
     boolean isFirst = unsent == null;
     ByteBuf out = unsent == null ? ByteBufAllocator.DEFAULT.directBuffer() : unsent;
     unsent = out;
@@ -103,14 +108,15 @@ final class Relay extends SimpleChannelInboundHandler<ByteBuf> {
     }
   }
 
-  /** Gives up on a member that is down, has restarted, or answers nothing. */
+  /** Gives up on a member that is down, has restarted, answers nothing or is asked nothing. */
   void tick(ClusterMap map) {
     if (!map.admits(peer.profile())
         || !map.member(peer.id()).isRunning()
-        || ++silentTicks > MOST_SILENT_TICKS) {
+        || ++silentTicks > MOST_SILENT_TICKS
+        || (++unusedTicks > MOST_UNUSED_TICKS && pending.isEmpty())) {
       close();
     } else if (!closed && silentTicks == TICKS_BETWEEN_CHECKS) {
-      add(Relays.TYPE_TRUNCATION, out -> {}, IGNORED);
+      add(Relays.TYPE_PING, out -> {}, IGNORED);
       flush();
     }
   }

@@ -4,7 +4,6 @@ import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Member;
 import dev.ramjet.server.fabric.Fabric;
 import dev.ramjet.server.shard.Shard;
-import dev.ramjet.storage.log.ShardLog;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +18,7 @@ public final class Relays implements Shard.Duty {
   public static final int TYPE_SCAN_WINDOW = 0x57;
 
   public static final int TYPE_TRUNCATION = 0x54;
+  public static final int TYPE_PING = 0x50;
 
   /** Hears once how a request ended. */
   public interface Answer {
@@ -51,8 +51,7 @@ public final class Relays implements Shard.Duty {
    */
   public void send(
       Member peer, int partition, int bodyType, Consumer<ByteBuf> body, Answer answer) {
-    Name name =
-        new Name(peer.profile().run(), ShardLog.ownerOf(partition, peer.profile().shardCount()));
+    Name name = new Name(peer.profile().run(), peer.shardOf(partition));
     Relay relay = relays.get(name);
     if (relay == null || relay.isClosed()) {
       relay = new Relay(peer);

@@ -2,16 +2,13 @@ package dev.ramjet.server.relay;
 
 import dev.ramjet.cluster.Replicator;
 import dev.ramjet.cluster.map.Member;
+import dev.ramjet.cluster.map.Place;
 import dev.ramjet.server.shard.Fatal;
 import dev.ramjet.server.shard.Shard;
-import dev.ramjet.storage.log.ShardLog;
 import io.netty.buffer.ByteBuf;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -25,8 +22,6 @@ public final class Truncation {
 
   /** A truncation at a time reads the records, so it takes few partitions at once. */
   private static final int MOST_SCANNED_AT_ONCE = 16;
-
-  private record Place(Member primary, int shard) {}
 
   private final Shard shard;
   private final Replicator replicator;
@@ -56,23 +51,17 @@ public final class Truncation {
 
   public void start() {
     int before = left.cardinality();
-    Map<Place, List<Integer>> byPlace = new LinkedHashMap<>();
+    BitSet due = new BitSet();
     left.stream()
-        .boxed()
-        .flatMap(partition ->
-            replicator.primaryOf(partition).map(primary -> Map.entry(primary, partition)).stream())
+        .filter(partition -> replicator.primaryOf(partition).isPresent())
         .limit(whole.beforeMillis().isPresent() ? MOST_SCANNED_AT_ONCE : Long.MAX_VALUE)
-        .forEach(each ->
-            byPlace
-                .computeIfAbsent(
-                    new Place(
-                        each.getKey(),
-                        ShardLog.ownerOf(each.getValue(), each.getKey().profile().shardCount())),
-                    _ -> new ArrayList<>())
-                .add(each.getValue()));
-    pending = byPlace.size() + 1;
-    byPlace.forEach((place, partitions) ->
-        run(place.primary(), whole.of(partitions), committed -> onPart(committed, before)));
+        .forEach(due::set);
+    List<Place> places = replicator.placesOf(due);
+    pending = places.size() + 1;
+    for (Place place : places) {
+      Cut cut = whole.of(place.partitions().stream().boxed().toList());
+      run(place.primary(), cut, committed -> onPart(committed, before));
+    }
     onPart(new BitSet(), before);
   }
 
