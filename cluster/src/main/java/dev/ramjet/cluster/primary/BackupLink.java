@@ -227,6 +227,7 @@ final class BackupLink implements Wire.Listener, ToPrimary {
     } finally {
       frame.release();
     }
+    primaries.releaseAcked(); // Now, so that the replies leave in this turn.
   }
 
   @Override

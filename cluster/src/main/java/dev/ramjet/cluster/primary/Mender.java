@@ -51,12 +51,21 @@ final class Mender {
     writeAgain(key, false, then);
   }
 
+  /** The same, but never before the operations that are in line for the key have decided. */
+  void checkInTurn(Reign reign, Digest key, Runnable then) {
+    writeAgain(reign, key, false, then);
+  }
+
   private void writeAgain(Digest key, boolean evenIfIntact, Runnable then) {
     Reign reign = primaries.reignOf(shard.partitionOf(key));
     if (reign == null || reign.followers().isEmpty()) {
       then.run();
-      return;
+    } else {
+      writeAgain(reign, key, evenIfIntact, then);
     }
+  }
+
+  private void writeAgain(Reign reign, Digest key, boolean evenIfIntact, Runnable then) {
     Digest own = new Digest().set(key);
     shard
         .store()

@@ -14,7 +14,6 @@ import dev.ramjet.cluster.stream.Wire;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
-import dev.ramjet.storage.log.ShardLog;
 import dev.ramjet.storage.schedule.Job;
 import dev.ramjet.storage.schedule.Priority;
 import java.time.Duration;
@@ -150,7 +149,7 @@ public final class Primaries {
   }
 
   private BackupLink linkTo(Member peer, int partition) {
-    int peerShard = ShardLog.ownerOf(partition, peer.profile().shardCount());
+    int peerShard = peer.shardOf(partition);
     return linksByName.computeIfAbsent(
         new LinkName(peer.profile().run(), peerShard),
         _ -> new BackupLink(shard, this, peer, peerShard));
@@ -233,9 +232,7 @@ public final class Primaries {
   public void onWrite(StoredRecord record, DirectBuffer body) {
     Reign reign = byPartition[shard.partitionOf(record.label().digest())];
     invariant(reign != null, "a node writes a partition of which it is not the primary");
-    scratch.of(record, body);
-    requests.onWrite(scratch);
-    requireNonNull(reign).onWrite(scratch);
+    requireNonNull(reign).onWrite(scratch.of(record, body));
   }
 
   /** Mends a key from another copy, if it is damaged here and this node is its primary. */
@@ -314,10 +311,7 @@ public final class Primaries {
       hasLearners |= links.get(i).filling().hasLearners();
     }
     more |= filling.runIf(hasLearners);
-    if (acked) {
-      acked = false;
-      more |= pollBusy();
-    }
+    more |= releaseAcked();
     if (proposalsChanged) {
       proposalsChanged = false;
       onProposals.accept(proposals());
@@ -340,7 +334,11 @@ public final class Primaries {
   }
 
   /** Lets go what acks have made ready. Returns whether storage was given work. */
-  private boolean pollBusy() {
+  boolean releaseAcked() {
+    if (!acked) {
+      return false;
+    }
+    acked = false;
     long least = shard.store().stamps().last();
     List<Reign> resuming = List.of();
     int kept = 0;

@@ -31,6 +31,8 @@ final class Reign {
   /** A request that waits for the reign to serve. */
   record Held(KeyRequest request, long arrival, long deadlineNanos) {}
 
+  private static final long NONE_HELD = Long.MAX_VALUE;
+
   private final LocalShard shard;
   private final int partition;
   private final Consumer<Reign> onTouched;
@@ -43,7 +45,7 @@ final class Reign {
   /** Every request looks at these two, and on a single node that should cost no cache miss. */
   private List<Follower> followers = List.of();
 
-  private boolean holdsAny;
+  private long earliestHeld = NONE_HELD;
   private Assignment assignment;
   private @Nullable Proposal proposal;
   private long lastWritten;
@@ -381,19 +383,23 @@ final class Reign {
 
   void hold(Held request) {
     held.add(request);
-    holdsAny = true;
+    earliestHeld = Math.min(earliestHeld, request.arrival());
     touch();
   }
 
   boolean holdsAny() {
-    return holdsAny;
+    return earliestHeld != NONE_HELD;
+  }
+
+  boolean holdsAnyBefore(long arrival) {
+    return earliestHeld < arrival;
   }
 
   /** In order of arrival, which is the order that one key's requests must keep. */
   List<Held> takeHeld() {
     List<Held> all = held.stream().sorted(Comparator.comparingLong(Held::arrival)).toList();
     held.clear();
-    holdsAny = false;
+    earliestHeld = NONE_HELD;
     return all;
   }
 
@@ -408,7 +414,7 @@ final class Reign {
     List<Waiter> lateWaiters =
         waiters.stream().filter(each -> nowNanos - each.deadlineNanos > 0).toList();
     held.removeIf(each -> nowNanos - each.deadlineNanos() > 0);
-    holdsAny = !held.isEmpty();
+    earliestHeld = held.stream().mapToLong(Held::arrival).min().orElse(NONE_HELD);
     waiters.removeIf(each -> nowNanos - each.deadlineNanos > 0);
     lateRequests.forEach(each -> each.request().turnAway(KeyRequest.Detour.NOT_CONFIRMED));
     lateWaiters.forEach(each -> each.release(false));

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.replica.KeyRequest;
 import dev.ramjet.cluster.replica.LocalShard;
-import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.storage.access.Change;
 import dev.ramjet.storage.access.Operation;
 import dev.ramjet.storage.access.Outcome;
@@ -12,11 +11,15 @@ import dev.ramjet.storage.access.Wait;
 import dev.ramjet.storage.format.Digest;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.RecordKind;
-import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.schedule.Priority;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +33,15 @@ final class Requests {
   /** Only a lost control plane keeps a silent backup in sync for this long. */
   static final long VOUCH_NANOS = Duration.ofSeconds(10).toNanos();
 
+  private record Parked(Reign reign, KeyRequest request, long arrival) {}
+
   private final LocalShard shard;
   private final Primaries primaries;
   private final ArrayDeque<Task> idleTasks = new ArrayDeque<>();
   private long arrivals;
 
-  /** The task whose change storage is about to write, if it is one of these. */
-  private @Nullable Task deciding;
+  /** For each key that is being mended, the requests that wait for that. */
+  private final SortedMap<Digest, List<Parked>> behindMends = new TreeMap<>();
 
   Requests(LocalShard shard, Primaries primaries) {
     this.shard = shard;
@@ -60,7 +65,9 @@ final class Requests {
       request.turnAway(KeyRequest.Detour.NOT_PRIMARY);
     } else {
       request.onWait(
-          !reign.admits(false) ? Wait.HANDOVER : shard.pause().isOn() ? Wait.BACKUP : Wait.BACKLOG);
+          !reign.admits(false)
+              ? Wait.HANDOVER
+              : shard.pause().isOn() ? Wait.WRITE_PAUSE : Wait.BACKLOG);
       reign.hold(new Reign.Held(request, arrival, shard.nowNanos() + HOLD_NANOS));
     }
   }
@@ -77,17 +84,32 @@ final class Requests {
   }
 
   private void start(Reign reign, KeyRequest request, long arrival, boolean mendTried) {
-    Task task = idleTasks.isEmpty() ? new Task() : idleTasks.removeLast();
-    task.begin(reign, request, arrival, mendTried);
-    shard.store().execute(task);
+    if (!parkBehindMend(reign, request, arrival)) {
+      Task task = idleTasks.isEmpty() ? new Task() : idleTasks.removeLast();
+      task.begin(reign, request, arrival, mendTried);
+      shard.store().execute(task);
+    }
   }
 
-  /** Storage writes a change in the same step as it was decided, or has it decided again. */
-  void onWrite(Version version) {
-    if (deciding != null && deciding.isWriting(version)) {
-      deciding.written = version.sequence();
-    }
-    deciding = null;
+  /** Returns false if the request's key is not being mended. */
+  private boolean parkBehindMend(Reign reign, KeyRequest request, long arrival) {
+    List<Parked> line = behindMends.get(request.key());
+    return line != null && line.add(new Parked(reign, request, arrival));
+  }
+
+  /**
+   * The mend takes its turn at the key, so by its end no request for the key is left in storage.
+   */
+  private void mend(Reign reign, Digest key) {
+    primaries
+        .mender()
+        .checkInTurn(
+            reign,
+            key,
+            () ->
+                requireNonNull(behindMends.remove(key)).stream()
+                    .sorted(Comparator.comparingLong(Parked::arrival))
+                    .forEach(each -> start(each.reign(), each.request(), each.arrival(), true)));
   }
 
   /** One request on its way. Reused. */
@@ -99,7 +121,7 @@ final class Requests {
     private long written;
     private boolean mendTried;
     private boolean lacksCopies;
-    private @Nullable Stamp damaged;
+    private boolean foundDamage;
 
     void begin(Reign of, KeyRequest asked, long arrivalNumber, boolean wasMendTried) {
       reign = of;
@@ -109,7 +131,7 @@ final class Requests {
       mendTried = wasMendTried;
       written = 0;
       lacksCopies = false;
-      damaged = null;
+      foundDamage = false;
     }
 
     @Override
@@ -129,23 +151,24 @@ final class Requests {
       return request == null ? Priority.INTERACTIVE : request.priority();
     }
 
-    boolean isWriting(Version version) {
-      return version.kind() != RecordKind.TRUNCATION && version.key().sameAs(key);
-    }
-
     @Override
     public void decide(@Nullable StoredRecord current, Change change) {
       Reign of = requireNonNull(reign);
       KeyRequest asked = requireNonNull(request);
-      deciding = null;
-      if (!of.admits(writes(asked))) {
+      if (!of.admits(writes(asked)) || of.holdsAnyBefore(arrival)) {
         request = null; // Held now rather than at the finish, so that nothing overtakes it.
         hold(of, asked, arrival);
         return;
       }
       Label label = current == null ? null : current.label();
-      if (label != null && label.kind() == RecordKind.DAMAGED && !mendTried) {
-        damaged = label.stamp();
+      if (label != null
+          && label.kind() == RecordKind.DAMAGED
+          && !mendTried
+          && !of.followers().isEmpty()) {
+        foundDamage = behindMends.putIfAbsent(new Digest().set(key), new ArrayList<>()) == null;
+      }
+      if (parkBehindMend(of, asked, arrival)) {
+        request = null;
         return;
       }
       // A missing record may have been deleted by any of the partition's latest writes.
@@ -167,23 +190,28 @@ final class Requests {
       if (lacksCopies) {
         change.cancel();
       } else if (change.isWanted()) {
-        deciding = this;
+
         of.limitToRoomOfFollowers(change);
       }
     }
 
     @Override
+    public void onWritten(long sequence) {
+      written = sequence;
+    }
+
+    @Override
     public void finish(Outcome outcome) {
-      deciding = deciding == this ? null : deciding;
       Reign of = requireNonNull(reign);
       if (request == null) {
+        if (foundDamage) {
+          mend(of, new Digest().set(key));
+        }
         idleTasks.add(this);
       } else if (outcome != Outcome.OK) {
         end().finish(outcome);
       } else if (lacksCopies) {
         end().turnAway(KeyRequest.Detour.TOO_FEW_COPIES);
-      } else if (damaged != null) {
-        primaries.mender().mend(key, damaged, () -> start(of, end(), arrival, true));
       } else {
         flushed = written == 0 ? flushed : written;
         deadlineNanos = primaries.tickNanos() + VOUCH_NANOS;

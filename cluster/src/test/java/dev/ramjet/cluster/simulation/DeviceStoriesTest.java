@@ -6,7 +6,6 @@ import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,16 +44,6 @@ class DeviceStoriesTest extends Story {
 
     assertThat(clients.readAll()).isEqualTo(values);
     assertThat(mendedRecords(host)).isPositive();
-  }
-
-  private Host withoutCache(Host host) {
-    host.cacheBytes = 0;
-    host.shardCount = 1;
-    cluster.stop(host);
-    cluster.start(host);
-    cluster.awaitReplicated();
-    world.runFor(3 * World.SECOND);
-    return host;
   }
 
   /** Spoils a short value, its batch's header and its segment's summary: all that name its key. */
@@ -134,12 +123,5 @@ class DeviceStoriesTest extends Story {
     return host.process.shards().stream()
         .mapToLong(shard -> shard.status().health().mendedRecords())
         .sum();
-  }
-
-  /** Where a value's body ends on a device. */
-  private static IntStream placesOf(Host host, long value) {
-    UnsafeBuffer bytes = new UnsafeBuffer(host.device.bytes());
-    return IntStream.range(0, bytes.capacity() - Long.BYTES)
-        .filter(at -> bytes.getLong(at) == ~value);
   }
 }

@@ -42,6 +42,7 @@ final class Run implements Agent.Host {
   final Agent agent;
   Message.Condition condition = Message.Condition.SERVING;
   String dismissal;
+  boolean isPolling;
 
   private final Cluster cluster;
   private final World world;
@@ -207,9 +208,11 @@ final class Run implements Agent.Host {
     for (int number = 0; number < shards.size(); number++) {
       if (awake[number]) {
         awake[number] = false;
+        isPolling = true;
         if (shards.get(number).poll()) {
           wake(number);
         }
+        isPolling = false;
       }
     }
   }

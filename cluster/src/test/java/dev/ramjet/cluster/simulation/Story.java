@@ -4,6 +4,7 @@ import dev.ramjet.cluster.map.Assignment;
 import dev.ramjet.cluster.map.NamespaceRules;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 
 /** A single story on the simulated cluster, where time is exact and faults can be aimed. */
@@ -90,5 +91,22 @@ abstract class Story {
     for (int round = 0; round < 400; round++) {
       clients.write(IntStream.range(KEYS - 16, KEYS));
     }
+  }
+
+  Host withoutCache(Host host) {
+    host.cacheBytes = 0;
+    host.shardCount = 1;
+    cluster.stop(host);
+    cluster.start(host);
+    cluster.awaitReplicated();
+    world.runFor(3 * World.SECOND);
+    return host;
+  }
+
+  /** Where a value's body ends on a device. */
+  static IntStream placesOf(Host host, long value) {
+    UnsafeBuffer bytes = new UnsafeBuffer(host.device.bytes());
+    return IntStream.range(0, bytes.capacity() - Long.BYTES)
+        .filter(at -> bytes.getLong(at) == ~value);
   }
 }

@@ -72,7 +72,7 @@ public final class NamespaceMeter {
     if (waiting.hasAnyIn(Stage.HANDOVER)) {
       action.accept(PacingCause.HANDOVER);
     }
-    if (waiting.hasAnyIn(Stage.BACKUP)) {
+    if (waiting.hasAnyIn(Stage.WRITE_PAUSE)) {
       action.accept(PacingCause.BACKUP);
     }
     if (waiting.hasOverdueIn(Stage.FORWARDING)) {

@@ -15,8 +15,8 @@ public enum Stage implements Labelled {
   BACKLOG,
   /** Held back while its partition changes hands. */
   HANDOVER,
-  /** Held back while a backup takes its last changes. */
-  BACKUP,
+  /** Held back while {@code ramjet backup} takes its last changes, after which it is labelled. */
+  WRITE_PAUSE,
   /** On the primary that it was passed on to, or on the way. */
   FORWARDING;
 
@@ -30,7 +30,12 @@ public enum Stage implements Labelled {
       case COPIES -> REPLICATION;
       case BACKLOG -> BACKLOG;
       case HANDOVER -> HANDOVER;
-      case BACKUP -> BACKUP;
+      case WRITE_PAUSE -> WRITE_PAUSE;
     };
+  }
+
+  @Override
+  public String label() {
+    return this == WRITE_PAUSE ? "backup" : Labelled.super.label();
   }
 }

@@ -309,6 +309,7 @@ public final class KeyedAccess {
       if (result == Outcome.OK) {
         wrote = true;
         awaitedBatch = writer.lastBatch();
+        operation.onWritten(versions.sequenceOf(change));
         if (deletesFirst) {
           return attempt(Geometry.NO_ADDRESS, null);
         }

@@ -27,6 +27,9 @@ public interface Operation {
   /** Hears what it waits for from now on, which serves only to time it. */
   default void onWait(Wait wait) {}
 
+  /** Hears the sequence number that its change was given, as soon as that is written. */
+  default void onWritten(long sequence) {}
+
   /** Only now may anyone be told what {@link #decide} saw. */
   void finish(Outcome outcome);
 }

@@ -290,6 +290,11 @@ public final class VersionWriter {
     return writer.finish(purpose);
   }
 
+  /** Of a change that has just been written. */
+  long sequenceOf(Change change) {
+    return change.isStamped ? change.sequence : stamps.last();
+  }
+
   /** Until this batch is flushed, the partition's index lacks entries that a restart might have. */
   long truncatedInBatch(int partition) {
     return truncatedInBatch[partition];

@@ -14,6 +14,6 @@ public enum Wait {
   BACKLOG,
   /** Its partition, which is changing hands. */
   HANDOVER,
-  /** The end of the pause in which a backup takes its last changes. */
-  BACKUP
+  /** The end of the pause in which {@code ramjet backup} takes its last changes. */
+  WRITE_PAUSE
 }
