@@ -18,7 +18,8 @@ import org.agrona.UnsafeApi;
  *
  * <p>Records are appended to a ring, which needs no allocator and cannot fragment. The oldest is
  * evicted unless it was read since it was last looked at, in which case it goes round again. Scans
- * neither add records nor count as reads.
+ * neither add records nor count as reads. A new version of the same size takes the place of the
+ * old, so overwrites push nothing out.
  *
  * <p>The table that finds them is lossy: a full bucket forgets its oldest record.
  *
@@ -48,7 +49,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   private static final int PREFETCHED_LINES = 5;
 
   private final StoredRecord view = new StoredRecord();
-  private final StoredRecord atTail = new StoredRecord();
+  private final StoredRecord inRing = new StoredRecord();
   private final HugeRegion memory;
   private final long table;
   private final long buckets;
@@ -62,6 +63,11 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   private long head;
 
   private long tail;
+
+  /** The slot of the record that died last, and what it held, unless a put has come since. */
+  private long vacatedSlot = MISS;
+
+  private long vacatedValue;
 
   /** Keeps the compiler from leaving out the reads of a prefetch. */
   @SuppressWarnings("UnusedVariable")
@@ -139,24 +145,51 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
 
   /** Adds a record that is in the index under this entry, and not yet here. */
   public void put(long entryKey, long address, StoredRecord record) {
-    int itemBytes = itemBytes(record);
-    if (itemBytes > ringBytes / 16
+    if (itemBytes(record) > ringBytes / 16
         || IndexEntry.has(entryKey, IndexEntry.SPANS)
         || record.label().kind() != RecordKind.VALUE) {
       return;
     }
+    if (!putInPlace(entryKey, address, record)) {
+      append(entryKey, address, record);
+    }
+    vacatedSlot = MISS;
+  }
+
+  /** The record inherits the reads of the one before. */
+  private boolean putInPlace(long entryKey, long address, StoredRecord record) {
+    if (vacatedSlot == MISS) {
+      return false;
+    }
+    long item = itemIn(vacatedValue);
+    if (IndexEntry.tag(entryKeyOf(item)) != IndexEntry.tag(entryKey)
+        || itemBytes(wrap(inRing, item)) != itemBytes(record)) {
+      return false;
+    }
+    byte reads = UnsafeApi.getByte(item + READS);
+    fill(item, entryKey, address, record);
+    UnsafeApi.putByte(item + READS, reads);
+    UnsafeApi.putLong(vacatedSlot, vacatedValue);
+    return true;
+  }
+
+  private void append(long entryKey, long address, StoredRecord record) {
+    int itemBytes = itemBytes(record);
     for (int chances = MAX_SECOND_CHANCES; !hasRoomFor(itemBytes); ) {
       if (advanceTail(chances > 0)) {
         chances--;
       }
     }
-    long item = claim(itemBytes);
+    fill(claim(itemBytes), entryKey, address, record);
+    long hash = Checksums.mix(IndexEntry.tag(entryKey));
+    UnsafeApi.putLong(oldestSlotIn(bucketOf(hash)), slotValue(hash, head - itemBytes));
+  }
+
+  private static void fill(long item, long entryKey, long address, StoredRecord record) {
     UnsafeApi.putLong(item, entryKey);
     UnsafeApi.putLong(item + ADDRESS, address);
     UnsafeApi.copyMemory(
         record.memoryAddress(), item + ITEM_HEADER_BYTES, record.label().recordBytes());
-    long hash = Checksums.mix(IndexEntry.tag(entryKey));
-    UnsafeApi.putLong(oldestSlotIn(bucketOf(hash)), slotValue(hash, head - itemBytes));
   }
 
   @Override
@@ -166,7 +199,8 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
   public void onDead(long entryKey, long address) {
     long slot = slotOf(IndexEntry.tag(entryKey), address);
     if (slot != MISS) {
-      UnsafeApi.putByte(itemIn(UnsafeApi.getLong(slot)) + READS, (byte) 0);
+      vacatedSlot = slot;
+      vacatedValue = UnsafeApi.getLong(slot);
       UnsafeApi.putLong(slot, 0);
     }
   }
@@ -179,7 +213,7 @@ public final class RecordCache implements Census.Listener, AutoCloseable {
       tail += ringBytes - tail % ringBytes;
       return false;
     }
-    int itemBytes = itemBytes(wrap(atTail, item));
+    int itemBytes = itemBytes(wrap(inRing, item));
     byte reads = UnsafeApi.getByte(item + READS);
     long slot = mayStay && reads > 0 ? slotOf(IndexEntry.tag(entryKey), addressOf(item)) : MISS;
     // An item that its bucket forgot never heard of its record's death, and the address may be

@@ -57,6 +57,17 @@ class CacheTest extends InEachIndexMode {
   }
 
   @Test
+  void overwritesOfTheSameSizePushNothingOut() {
+    for (int round = 0; round < KEYS / 2; round++) {
+      client.put(0, "%400d".formatted(round));
+    }
+
+    assertThat(readsFor(range(0, HOT_KEYS))).isZero();
+    assertThat(client.getAll(range(0, 2)))
+        .containsExactly("%400d".formatted(KEYS / 2 - 1), "v".repeat(400));
+  }
+
+  @Test
   void aCachedRecordGoesWhenItIsReplacedDeletedOrTruncated() {
     client.put(0, "new");
     client.delete(1);
