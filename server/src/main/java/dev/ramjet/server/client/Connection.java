@@ -101,6 +101,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Caller {
     progressBytes += received.readableBytes();
     inbox.add(received);
     startCalls();
+    if (!awake && home().hasGroupOfArrivals()) {
+      // What ends at once frees its calls for the next connection, still in the CPU's cache.
+      home().runArrivals();
+      calls.advance(outbox);
+    }
     wake();
   }
 

@@ -23,6 +23,10 @@ final class Arrivals {
     shard.pollAgain();
   }
 
+  boolean hasGroup() {
+    return calls.size() >= GROUP;
+  }
+
   void runAll() {
     for (int from = 0, to; from < calls.size(); from = to) {
       to = Math.min(calls.size(), from + GROUP);

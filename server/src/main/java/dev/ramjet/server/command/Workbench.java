@@ -77,6 +77,10 @@ public final class Workbench implements AutoCloseable {
     return arrivals;
   }
 
+  public boolean hasGroupOfArrivals() {
+    return arrivals.hasGroup();
+  }
+
   /** Runs the calls that have arrived for this shard's keys. Every turn must. */
   public void runArrivals() {
     arrivals.runAll();

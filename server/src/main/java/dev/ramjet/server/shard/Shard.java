@@ -123,6 +123,12 @@ public final class Shard extends SingleThreadIoEventLoop {
     wakePending.set(false);
   }
 
+  /** With no task due, Netty would still set a timer of a second each time that it waits. */
+  @Override
+  protected long deadlineNanos() {
+    return nextScheduledTaskDeadlineNanos();
+  }
+
   @Override
   public ChannelFuture register(Channel socket) {
     ChannelFuture registered = super.register(socket);
