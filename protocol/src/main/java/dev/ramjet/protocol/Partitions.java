@@ -40,4 +40,11 @@ public final class Partitions {
     }
     return held;
   }
+
+  /** A new set of every partition. */
+  public static BitSet all() {
+    BitSet all = new BitSet();
+    all.set(0, COUNT);
+    return all;
+  }
 }

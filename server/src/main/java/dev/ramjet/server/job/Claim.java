@@ -60,10 +60,17 @@ final class Claim {
     this.bids = bids;
   }
 
-  static BitSet allPartitions() {
-    BitSet all = new BitSet();
-    all.set(0, Partitions.COUNT);
-    return all;
+  /** Whether a job has no partition left to claim. Once true, that stays so. */
+  static boolean isAllTaken(long jobId, Catalog catalog) {
+    return catalog
+        .get(keyOf(jobId))
+        .map(Entry::parse)
+        .filter(entry -> entry.unclaimed().isEmpty())
+        .isPresent();
+  }
+
+  private static String keyOf(long jobId) {
+    return JOBS + Long.toUnsignedString(jobId);
   }
 
   /** The partitions that the last amendment takes. */
@@ -85,12 +92,12 @@ final class Claim {
   }
 
   private static BitSet take(Bid bid, Catalog catalog, Map<String, String> puts) {
-    String jobKey = JOBS + Long.toUnsignedString(bid.jobId());
+    String jobKey = keyOf(bid.jobId());
     Optional<Entry> known = catalog.get(jobKey).map(Entry::parse);
     boolean begins = bid.mayBegin() && known.isEmpty();
     Entry entry =
         known.orElseGet(
-            () -> new Entry(catalog.revision(), begins ? allPartitions() : new BitSet()));
+            () -> new Entry(catalog.revision(), begins ? Partitions.all() : new BitSet()));
     BitSet taken = (BitSet) bid.wanted().clone();
     taken.and(entry.unclaimed());
     entry.unclaimed().andNot(taken);

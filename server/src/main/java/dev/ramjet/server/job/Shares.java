@@ -2,6 +2,7 @@ package dev.ramjet.server.job;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.ramjet.protocol.Partitions;
 import dev.ramjet.server.membership.Alone;
 import dev.ramjet.server.membership.Membership;
 import java.util.BitSet;
@@ -23,24 +24,24 @@ import java.util.concurrent.CompletableFuture;
  */
 public final class Shares {
   private final Membership membership;
+  private final boolean isAlone;
   private final Map<Claim.Bid, CompletableFuture<BitSet>> waiting = new HashMap<>();
   private boolean isClaiming;
 
   public Shares(Membership membership) {
     this.membership = membership;
+    isAlone = membership instanceof Alone;
   }
 
   /** Those of a node's own partitions that no other node has claimed. */
   public CompletableFuture<BitSet> claimOwn(JobStatus job, BitSet own) {
-    return membership instanceof Alone
-        ? completedFuture(Claim.allPartitions())
-        : add(new Claim.Bid(job.id(), own, true));
+    return isAlone ? completedFuture(Partitions.all()) : add(new Claim.Bid(job.id(), own, true));
   }
 
   public CompletableFuture<BitSet> claimRest(JobStatus job) {
-    return membership instanceof Alone
+    return isAlone || Claim.isAllTaken(job.id(), membership.map().catalog())
         ? completedFuture(new BitSet())
-        : add(new Claim.Bid(job.id(), Claim.allPartitions(), false));
+        : add(new Claim.Bid(job.id(), Partitions.all(), false));
   }
 
   synchronized CompletableFuture<BitSet> add(Claim.Bid bid) {

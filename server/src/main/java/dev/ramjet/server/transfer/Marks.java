@@ -16,13 +16,7 @@ import java.util.function.Consumer;
  */
 public record Marks(SortedMap<Stamp, BitSet> groups) {
   /** Of every partition. */
-  public static final Marks NOTHING = of(all(), Stamp.NONE);
-
-  private static BitSet all() {
-    BitSet all = new BitSet();
-    all.set(0, Partitions.COUNT);
-    return all;
-  }
+  public static final Marks NOTHING = of(Partitions.all(), Stamp.NONE);
 
   private static Marks of(BitSet partitions, Stamp stamp) {
     return new Marks(new TreeMap<>(Map.of(stamp, partitions)));

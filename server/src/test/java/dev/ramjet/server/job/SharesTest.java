@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.ramjet.cluster.control.Order;
 import dev.ramjet.cluster.map.Catalog;
 import dev.ramjet.cluster.map.ClusterMap;
+import dev.ramjet.protocol.Partitions;
 import dev.ramjet.server.membership.CatalogException;
 import dev.ramjet.server.membership.Membership;
 import java.util.ArrayDeque;
@@ -26,7 +27,7 @@ class SharesTest {
   private ClusterMap map = ClusterMap.EMPTY;
 
   private CompletableFuture<BitSet> bid(int job) {
-    return shares.add(new Claim.Bid(job, Claim.allPartitions(), true));
+    return shares.add(new Claim.Bid(job, Partitions.all(), true));
   }
 
   /** Commits the oldest edit, and returns what would tell of that. */
@@ -45,7 +46,7 @@ class SharesTest {
     commit().complete(map.catalog());
 
     assertThat(edits).isEmpty();
-    all.forEach(share -> assertThat(share).isCompletedWithValue(Claim.allPartitions()));
+    all.forEach(share -> assertThat(share).isCompletedWithValue(Partitions.all()));
   }
 
   @Test
@@ -55,7 +56,7 @@ class SharesTest {
     commit().completeExceptionally(new CatalogException("too late"));
     commit().complete(map.catalog());
 
-    assertThat(share).isCompletedWithValue(Claim.allPartitions());
+    assertThat(share).isCompletedWithValue(Partitions.all());
     assertThat(later).isNotDone();
   }
 
@@ -67,7 +68,7 @@ class SharesTest {
     commit().complete(map.catalog());
 
     assertThat(share).isCompletedExceptionally();
-    assertThat(later).isCompletedWithValue(Claim.allPartitions());
+    assertThat(later).isCompletedWithValue(Partitions.all());
   }
 
   private final class HandWorked implements Membership {

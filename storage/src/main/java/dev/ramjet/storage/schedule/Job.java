@@ -5,7 +5,8 @@ import java.util.function.BooleanSupplier;
 
 /**
  * Background work that comes in steps of some microseconds. A step that overruns the allowance
- * leaves a debt, which the next turns pay off. The hungry jobs of a class split its allowance.
+ * leaves a debt, which the next turns pay off. The hungry jobs of a class split its allowance, and
+ * the cost of its I/O.
  */
 public final class Job {
   /** About what it takes to hand over one record. */
@@ -69,12 +70,13 @@ public final class Job {
             rank(), otherNanos - otherNanosAtTurn, scheduler.requests() - requestsAtTurn);
     otherNanosAtTurn = otherNanos;
     requestsAtTurn = scheduler.requests();
+    int sharers = isPressing ? 1 : scheduler.accountOf(priority).hungryJobs + (isHungry ? 0 : 1);
     long transfers = scheduler.gateOf(priority).admitted();
     if (scheduler.isContended() && !isPressing) {
-      creditNanos = Math.min(creditNanos, 0) - (transfers - transfersAtTurn) * NANOS_A_TRANSFER;
+      creditNanos =
+          Math.min(creditNanos, 0) - (transfers - transfersAtTurn) * NANOS_A_TRANSFER / sharers;
     }
     transfersAtTurn = transfers;
-    int sharers = isPressing ? 1 : scheduler.accountOf(priority).hungryJobs + (isHungry ? 0 : 1);
     creditNanos =
         Math.clamp(creditNanos, -Scheduler.LONGEST_ALLOWANCE_NANOS, 0) + allowanceNanos / sharers;
   }
