@@ -10,7 +10,7 @@ import org.agrona.concurrent.NanoClock;
  * What a store takes from the world outside it.
  *
  * @param randomIds gives the ids of stores and checkpoints, which clients must not be able to guess
- * @param readers runs blocking I/O side by side while the store opens
+ * @param readers runs blocking work side by side while the store opens
  * @param progress hears how far opening has got
  * @param wakeShards makes every shard poll soon; any thread calls it
  */

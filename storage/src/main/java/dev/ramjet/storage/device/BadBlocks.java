@@ -52,23 +52,32 @@ public final class BadBlocks {
       int offset,
       int length,
       DiskQueue.Completion done) {
-    disk.offload(
-        () -> {
-          int bad = 0;
-          for (int at = 0, piece; at < length; at += piece) {
-            piece = Math.min(length - at, BLOCK_BYTES - (int) ((position + at) % BLOCK_BYTES));
-            if (!readOrZero(device, position + at, into, offset + at, piece)
-                && ++bad > MOST_IN_ONE_READ) {
-              throw new IOException(
-                  "more than "
-                      + MOST_IN_ONE_READ
-                      + " blocks near byte "
-                      + position
-                      + " cannot be read");
-            }
-          }
-        },
-        done);
+    disk.offload(() -> readEachBlock(device, position, into, offset, length), done);
+  }
+
+  /** Both steps, for a caller that may block. Returns false if any block is bad. */
+  public static boolean read(
+      Device device, long position, NativeBuffer into, int offset, int length) throws IOException {
+    try {
+      device.read(position, into, offset, length);
+      return true;
+    } catch (IOException _) {
+      return readEachBlock(device, position, into, offset, length);
+    }
+  }
+
+  private static boolean readEachBlock(
+      Device device, long position, NativeBuffer into, int offset, int length) throws IOException {
+    int bad = 0;
+    for (int at = 0, piece; at < length; at += piece) {
+      piece = Math.min(length - at, BLOCK_BYTES - (int) ((position + at) % BLOCK_BYTES));
+      if (!readOrZero(device, position + at, into, offset + at, piece)
+          && ++bad > MOST_IN_ONE_READ) {
+        throw new IOException(
+            "more than " + MOST_IN_ONE_READ + " blocks near byte " + position + " cannot be read");
+      }
+    }
+    return bad == 0;
   }
 
   /** Returns false for a bad block. */

@@ -1,6 +1,5 @@
 package dev.ramjet.storage.recovery;
 
-import dev.ramjet.storage.device.WaitingDiskQueue;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.IndexPage;
@@ -31,13 +30,9 @@ final class Checkpoint implements AutoCloseable {
   private final SegmentPool pool;
   private final List<CheckpointFile> files = new ArrayList<>();
   private final List<CheckpointFile.Start> starts = new ArrayList<>();
-  private final Int2IntHashMap renumbered = new Int2IntHashMap(ShardSets.NONE);
 
   /** The use of each segment; later than any for one that is not in the log. */
   private final long[] uses;
-
-  /** How many entries of the section at hand have been loaded. */
-  private int nextEntry;
 
   Checkpoint(SegmentPool pool, List<Segment> log) {
     this.pool = pool;
@@ -49,12 +44,14 @@ final class Checkpoint implements AutoCloseable {
   }
 
   /** Until this is called it is no checkpoint, and covers nothing. */
-  void open(Superblock.CheckpointRef named, IndexFiles folder, int tagBits, WaitingDiskQueue disk)
+  void open(Superblock.CheckpointRef named, IndexFiles folder, int tagBits, Lanes lanes)
       throws IOException {
     int chunkPages = Math.max(16, BUFFER_PAGES / named.shardCount());
     for (int shard = 0; shard < named.shardCount(); shard++) {
       long fileId = IndexPage.fileId(named.id(), shard);
-      files.add(new CheckpointFile(folder.of(shard, named.side()), fileId, chunkPages, disk));
+      files.add(
+          new CheckpointFile(
+              folder.of(shard, named.side()), fileId, chunkPages, lanes.diskOf(shard)));
       starts.add(files.getLast().readStart(tagBits));
     }
   }
@@ -83,7 +80,7 @@ final class Checkpoint implements AutoCloseable {
   /**
    * Adds a piece's next entries that the tail has left current, counted into {@code sets}. It stops
    * at {@code endTag}, or once it has {@code most} and the tag changes, and returns the tag that it
-   * has reached. The pieces must be asked for in order.
+   * has reached. The pieces of a file must be asked for in order, by its lane.
    */
   long load(
       int partition,
@@ -100,11 +97,11 @@ final class Checkpoint implements AutoCloseable {
     int shard = ShardLog.ownerOf(partition, files.size());
     CheckpointFile file = files.get(shard);
     CheckpointFile.Start start = starts.get(shard);
-    renumbered.clear();
+    Int2IntHashMap renumbered = new Int2IntHashMap(ShardSets.NONE);
     for (IndexPage page; (page = file.entriesOf(partition)) != null; file.advance()) {
-      for (int count = page.entryCount(); nextEntry < count; nextEntry++) {
-        long key = page.entryKey(nextEntry);
-        long place = page.entryPlace(nextEntry);
+      for (int count = page.entryCount(); file.nextEntry < count; file.nextEntry++) {
+        long key = page.entryKey(file.nextEntry);
+        long place = page.entryPlace(file.nextEntry);
         long tag = IndexEntry.tag(key);
         if (tag >= endTag || (into.count() >= most && tag != into.tag(into.count() - 1))) {
           return Math.min(tag, endTag);
@@ -113,13 +110,12 @@ final class Checkpoint implements AutoCloseable {
             && !IndexEntry.has(key, IndexEntry.DELETED)
             && IndexEntry.expiredBySeconds(place, start.timeSeconds()) > nowSeconds
             && !tail.replaces(IndexEntry.address(place))) {
-          int setId = countIntoSet(IndexEntry.setId(key), file, tail, sets);
+          int setId = countIntoSet(IndexEntry.setId(key), file, tail, sets, renumbered);
           if (setId != DROPPED) {
             into.add(IndexEntry.withSetId(key, setId), place);
           }
         }
       }
-      nextEntry = 0;
     }
     return endTag;
   }
@@ -130,7 +126,12 @@ final class Checkpoint implements AutoCloseable {
         && pool.geometry().offsetOf(address) < position.coveredBytes(uses[segment]);
   }
 
-  private int countIntoSet(int storedId, CheckpointFile file, PartitionTail tail, ShardSets sets) {
+  private static int countIntoSet(
+      int storedId,
+      CheckpointFile file,
+      PartitionTail tail,
+      ShardSets sets,
+      Int2IntHashMap renumbered) {
     int id = renumbered.get(storedId);
     if (id == ShardSets.NONE) {
       DirectBuffer name = file.setOf(storedId).bytes();

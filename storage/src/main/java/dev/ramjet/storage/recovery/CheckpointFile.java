@@ -28,6 +28,9 @@ final class CheckpointFile implements AutoCloseable {
   private @Nullable IOException failure;
   private int pageNumber = -1;
 
+  /** How many entries of the section at hand have been loaded. Its user keeps count. */
+  int nextEntry;
+
   CheckpointFile(Device file, long fileId, int chunkPages, WaitingDiskQueue disk)
       throws IOException {
     this.file = file;
@@ -61,6 +64,7 @@ final class CheckpointFile implements AutoCloseable {
 
   /** Moves to the next section of entries, or to the end. */
   void advance() throws UnusableCheckpointException {
+    nextEntry = 0;
     while (true) {
       while (!page.nextSection()) {
         nextPage();

@@ -16,16 +16,19 @@ import dev.ramjet.storage.log.PartitionMarks;
 import dev.ramjet.storage.log.SegmentPool;
 import dev.ramjet.storage.log.ShardLog;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fills the shards' indexes from a checkpoint and the log's tail, a piece at a time. A flash index
- * goes straight into new files, which become the next checkpoint, so that it needs no more memory
- * than it will have afterwards.
+ * Fills the shards' indexes from a checkpoint and the log's tail, a piece at a time in each of the
+ * {@link Lanes}. A flash index goes straight into new files, which become the next checkpoint, so
+ * that it needs no more memory than it will have afterwards.
  */
 final class IndexLoader {
   /** A crash can undo deletes whose room was already reused, and that must not stop the start. */
@@ -34,28 +37,29 @@ final class IndexLoader {
   /** A current record that spans extents. */
   record Spanning(int shard, long entryKey, long address) {}
 
+  /** What one lane reuses from piece to piece. */
+  private record Scratch(PartitionTail changes, Entries ofTail, Entries entries) {}
+
   private final List<IndexParts> shards;
   private final PartitionMarks marks;
   private final IndexMemory memory;
   private final IndexShape shape;
   private final long nowSeconds;
-  private final WaitingDiskQueue disk;
-  private final List<Spanning> spanning = new ArrayList<>();
-  private final Entries entries = new Entries();
-  private final Entries ofTail = new Entries();
-  private long keys;
+  private final Lanes lanes;
+  private final Queue<Spanning> spanning = new ConcurrentLinkedQueue<>();
+  private final AtomicLong keys = new AtomicLong();
 
   IndexLoader(
       List<IndexParts> shards,
       PartitionMarks marks,
       IndexMemory memory,
       long nowSeconds,
-      WaitingDiskQueue disk) {
+      Lanes lanes) {
     this.marks = marks;
     this.shards = shards;
     this.memory = memory;
     this.nowSeconds = nowSeconds;
-    this.disk = disk;
+    this.lanes = lanes;
     shape = shards.getFirst().index().shape();
   }
 
@@ -76,7 +80,14 @@ final class IndexLoader {
       Progress progress)
       throws IOException {
     String step = checkpoint.isOpen() ? "loading the index" : "rebuilding the index";
-    PartitionTail changes = new PartitionTail(pool, shape, checkpoint.isOpen());
+    List<Scratch> scratches =
+        Stream.generate(() ->
+                new Scratch(
+                    new PartitionTail(pool, shape, checkpoint.isOpen()),
+                    new Entries(),
+                    new Entries()))
+            .limit(lanes.count())
+            .toList();
     Pieces pieces = tail.pieces();
     for (int pass = 0; pass < pieces.passes(); pass++) {
       int first = pieces.firstOf(pass);
@@ -88,25 +99,33 @@ final class IndexLoader {
       reading.accept(0);
       try (LabelLists labels = new LabelLists(pieces.count())) {
         tail.load(pass, labels, reading);
-        for (int number = first; number < first + count; number++) {
-          progress.report(step, (long) first + count + number, halves);
-          Pieces.Piece piece = pieces.get(number);
-          int incarnation = restoreMark(piece.partition(), tail.census(), stored);
-          changes.read(
-              piece,
-              labels.first(number),
-              tail.census().firstTruncation(piece.partition()),
-              incarnation);
-          load(piece, checkpoint, changes);
-        }
+        AtomicLong halvesDone = new AtomicLong(2L * first + count);
+        lanes.run(lane -> {
+          Scratch scratch = scratches.get(lane);
+          for (int number = first; number < first + count; number++) {
+            Pieces.Piece piece = pieces.get(number);
+            if (lanes.of(piece.partition()) == lane) {
+              progress.report(step, halvesDone.getAndIncrement(), halves);
+              int incarnation = restoreMark(piece.partition(), tail.census(), stored);
+              scratch
+                  .changes()
+                  .read(
+                      piece,
+                      labels.first(number),
+                      tail.census().firstTruncation(piece.partition()),
+                      incarnation);
+              load(piece, checkpoint, scratch);
+            }
+          }
+        });
       }
     }
     if (!fits()) {
       throw new StoreOpenException(
           "its %d keys do not fit its index memory; set index-memory to at least %dMiB%s"
               .formatted(
-                  keys,
-                  Math.ceilDiv(memory.bytesNeededFor(keys), 1 << 20),
+                  keys.get(),
+                  Math.ceilDiv(memory.bytesNeededFor(keys.get()), 1 << 20),
                   memory.isFlash() ? "" : ", or index = \"flash\""));
     }
   }
@@ -126,11 +145,13 @@ final class IndexLoader {
   }
 
   /** Goes a lot at a time, as the checkpoint may have gigabytes for the piece. */
-  private void load(Pieces.Piece piece, Checkpoint checkpoint, PartitionTail changes)
-      throws IOException {
+  private void load(Pieces.Piece piece, Checkpoint checkpoint, Scratch scratch) throws IOException {
     int owner = ShardLog.ownerOf(piece.partition(), shards.size());
     ShardSets sets = shards.get(owner).index().sets();
     int lot = shape.entriesPerPage() * shape.entriesPerPage();
+    PartitionTail changes = scratch.changes();
+    Entries entries = scratch.entries();
+    Entries ofTail = scratch.ofTail();
     ofTail.clear();
     changes.addCurrent(sets, nowSeconds, ofTail);
     int taken = 0;
@@ -142,14 +163,14 @@ final class IndexLoader {
       int end = ofTail.countBelow(reached);
       entries.addInOrder(ofTail, taken, end);
       taken = end;
-      keys += entries.count();
+      keys.addAndGet(entries.count());
       if (fits()) { // If not, the rest are only counted, to say how much they need.
-        restore(piece.partition(), owner);
+        restore(piece.partition(), owner, entries);
       }
     } while (reached < piece.endTag());
   }
 
-  private void restore(int partition, int owner) throws StoreOpenException {
+  private void restore(int partition, int owner, Entries entries) throws StoreOpenException {
     IndexParts shard = shards.get(owner);
     for (int i = 0; i < entries.count(); i++) {
       if (IndexEntry.has(entries.key(i), IndexEntry.SPANS)) {
@@ -161,19 +182,20 @@ final class IndexLoader {
     }
     shard.index().restore(partition, entries, nowSeconds, shard.writer());
     while (shard.writer().isFull()) {
-      write(shard.writer());
+      write(owner);
     }
   }
 
   private boolean fits() {
-    return keys <= memory.mostKeys() + memory.mostKeys() / 8 + KEYS_IN_A_BATCH;
+    return keys.get() <= memory.mostKeys() + memory.mostKeys() / 8 + KEYS_IN_A_BATCH;
   }
 
   void endFiles() throws IOException {
-    for (IndexParts shard : shards) {
+    for (int number = 0; number < shards.size(); number++) {
+      IndexParts shard = shards.get(number);
       shard.writer().end();
       while (!shard.writer().isDone()) {
-        write(shard.writer());
+        write(number);
       }
       try {
         shard.room().prepare();
@@ -184,7 +206,9 @@ final class IndexLoader {
   }
 
   /** Waits for the write under way, and starts the next. */
-  private void write(IndexWriter file) throws StoreOpenException {
+  private void write(int shard) throws StoreOpenException {
+    IndexWriter file = shards.get(shard).writer();
+    WaitingDiskQueue disk = lanes.diskOf(shard);
     while (file.isWriting()) {
       disk.completeOne();
     }
@@ -203,6 +227,6 @@ final class IndexLoader {
   }
 
   List<Spanning> spanning() {
-    return spanning;
+    return List.copyOf(spanning);
   }
 }

@@ -27,9 +27,10 @@ public final class Progress {
     loggedAtNanos = clock.nanoTime();
   }
 
-  void report(String step, long done, long total) {
+  /** Any thread may call it, so reports may come out of order. */
+  synchronized void report(String step, long done, long total) {
     long percent = 100 * done / total;
-    if (percent == lastPercent && step.equals(lastStep)) {
+    if (percent <= lastPercent && step.equals(lastStep)) {
       return;
     }
     lastStep = step;

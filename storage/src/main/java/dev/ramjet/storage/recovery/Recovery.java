@@ -2,8 +2,8 @@ package dev.ramjet.storage.recovery;
 
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 
+import dev.ramjet.storage.device.BadBlocks;
 import dev.ramjet.storage.device.Device;
-import dev.ramjet.storage.device.WaitingDiskQueue;
 import dev.ramjet.storage.format.ExtentList;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.StoredRecord;
@@ -41,7 +41,7 @@ public final class Recovery {
    *
    * @param acceptLoss whether to go on although damage hides which keys were lost
    * @param randomId for the checkpoint that a flash index starts with
-   * @param readers runs blocking I/O side by side
+   * @param readers runs blocking work side by side
    */
   public record Terms(
       IndexMemory indexMemory,
@@ -66,7 +66,6 @@ public final class Recovery {
   private final PartitionMarks marks;
   private final Terms terms;
   private final Superblock.State last;
-  private final WaitingDiskQueue disk;
 
   public Recovery(
       DeviceSet devices,
@@ -82,24 +81,29 @@ public final class Recovery {
     this.ledgers = ledgers;
     this.terms = terms;
     last = devices.superblock().state();
-    disk = new WaitingDiskQueue(terms.readers());
   }
 
   public Result run(IndexFiles files) throws IOException {
     try (SegmentSurvey survey = new SegmentSurvey(devices, this::onLoss)) {
       terms.progress().report("finding the segments", 0, 1);
       survey.run(devices, pool, terms.readers());
-      try (Checkpoint checkpoint = new Checkpoint(pool, survey.log())) {
-        return run(survey, checkpoint, files);
+      StoredPartitionTable stored = new StoredPartitionTable(devices);
+      boolean usable = isCheckpointValid(survey) && stored.table() != null;
+      int fileCount = usable ? last.checkpoint().shardCount() : indexes.size();
+      try (Lanes lanes = new Lanes(indexes.size(), fileCount, terms.readers());
+          Checkpoint checkpoint = new Checkpoint(pool, survey.log())) {
+        if (usable) {
+          checkpoint.open(last.checkpoint(), files, shape().tagBits(), lanes);
+        }
+        return run(survey, stored, checkpoint, lanes, files);
       }
     } finally {
-      disk.completeAll();
       files.deleteScratch();
     }
   }
 
   private void onLoss(Segment segment) throws StoreOpenException {
-    String problem = segment + " is damaged so badly that the keys of some records are lost";
+    String problem = segment + " is damaged so badly that the keys of some records may be lost";
     if (!terms.acceptLoss()) {
       throw new StoreOpenException(
           problem
@@ -109,13 +113,17 @@ public final class Recovery {
     LOG.warn("{}; the loss is accepted", problem);
   }
 
-  private Result run(SegmentSurvey survey, Checkpoint checkpoint, IndexFiles files)
+  private IndexShape shape() {
+    return indexes.getFirst().index().shape();
+  }
+
+  private Result run(
+      SegmentSurvey survey,
+      StoredPartitionTable stored,
+      Checkpoint checkpoint,
+      Lanes lanes,
+      IndexFiles files)
       throws IOException {
-    IndexShape shape = indexes.getFirst().index().shape();
-    StoredPartitionTable stored = new StoredPartitionTable(devices);
-    if (isCheckpointValid(survey) && stored.table() != null) {
-      checkpoint.open(last.checkpoint(), files, shape.tagBits(), disk);
-    }
     boolean flash = terms.indexMemory().isFlash();
     Superblock.CheckpointRef named =
         flash
@@ -123,12 +131,12 @@ public final class Recovery {
             : checkpoint.isOpen() ? last.checkpoint() : Superblock.CheckpointRef.NONE;
 
     IndexLoader loader =
-        new IndexLoader(indexes, marks, terms.indexMemory(), terms.nowSeconds(), disk);
+        new IndexLoader(indexes, marks, terms.indexMemory(), terms.nowSeconds(), lanes);
     if (flash) {
       loader.beginFiles(named, last.epoch() + 1);
     }
     long tailRecords;
-    try (Tail tail = new Tail(survey, checkpoint, shape, terms.indexMemory())) {
+    try (Tail tail = new Tail(survey, checkpoint, shape(), terms.indexMemory(), lanes.count())) {
       tail.prepare(files, terms.progress());
       loader.load(checkpoint, tail, pool, stored.table(), terms.progress());
       tailRecords = tail.census().records();
@@ -160,7 +168,7 @@ public final class Recovery {
                 Collections.nCopies(ledgers.size(), 0L)));
     survey.eraseUndone(pool);
     pool.changed(); // A new file has no segment yet, whose arrival would have said this.
-    disk.completeAll();
+    lanes.completeAll();
     files.deleteFrom(Math.max(indexes.size(), named.shardCount()));
     return new Result(superblock, flash ? 0 : tailRecords, lacksReserve(survey));
   }
@@ -220,7 +228,7 @@ public final class Recovery {
     int end = NativeBuffer.wholeBlocks(offset + IndexEntry.sizeBound(spanning.entryKey()));
     int length = Math.min(end, pool.geometry().segmentBytes()) - first;
     try (NativeBuffer bytes = new NativeBuffer(length)) {
-      segment.device().read(segment.position() + first, bytes, 0, length);
+      BadBlocks.read(segment.device(), segment.position() + first, bytes, 0, length);
       StoredRecord record = new StoredRecord();
       if (!record.wrapIfIntact(bytes, offset - first, length, segment.seal(), offset)) {
         return List.of(); // Reads of it will report the damage.

@@ -3,6 +3,7 @@ package dev.ramjet.storage.recovery;
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 import static java.util.Objects.requireNonNull;
 
+import dev.ramjet.storage.device.BadBlocks;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.SegmentHeader;
@@ -14,17 +15,17 @@ import dev.ramjet.storage.log.Segment;
 import dev.ramjet.storage.log.SegmentPool;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.agrona.CloseHelper;
 import org.agrona.collections.MutableBoolean;
@@ -60,6 +61,15 @@ public final class SegmentSurvey implements AutoCloseable {
 
   private @Nullable Segment undone;
 
+  /** Those with a bad block and no trailer. Nothing shows whether their last batch was there. */
+  private final Set<Segment> partlyRead = new HashSet<>();
+
+  /** Those with a bad first block and no trailer. Each may be free, or have been open. */
+  private final Set<Segment> headless = ConcurrentHashMap.newKeySet();
+
+  /** Those with a bad last block, which is where an erasure is written. */
+  private final Set<Segment> tailless = ConcurrentHashMap.newKeySet();
+
   /** For each shard of the last run, the last batch that is known to have been flushed. */
   private final long[] sealedThrough = new long[Superblock.MAX_SHARDS];
 
@@ -80,6 +90,7 @@ public final class SegmentSurvey implements AutoCloseable {
     probeAll(used, readers);
     used.forEach(this::classify);
     log.sort(Comparator.comparingLong(Segment::use));
+    reportLostEnds();
     List<Segment> open = log.stream().filter(segment -> !segment.hasTrailer()).toList();
     Map<Segment, Long> sealed = findSeals(open);
     for (Segment segment : open) {
@@ -123,40 +134,58 @@ public final class SegmentSurvey implements AutoCloseable {
 
   private void probeAll(List<Segment> segments, Executor readers) throws IOException {
     int each = Math.ceilDiv(segments.size(), PARALLEL_READERS);
-    List<CompletableFuture<Void>> parts = new ArrayList<>();
-    for (int from = 0; from < segments.size(); from += each) {
-      List<Segment> part = segments.subList(from, Math.min(segments.size(), from + each));
-      parts.add(CompletableFuture.runAsync(() -> probe(part), readers));
-    }
-    try {
-      CompletableFuture.allOf(parts.toArray(CompletableFuture[]::new)).join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof UncheckedIOException failure) {
-        throw new IOException(failure.getMessage(), e);
+    SideBySide.run(
+        PARALLEL_READERS,
+        readers,
+        part ->
+            probe(
+                segments.subList(
+                    Math.min(segments.size(), part * each),
+                    Math.min(segments.size(), (part + 1) * each))));
+  }
+
+  private void probe(List<Segment> segments) throws IOException {
+    try (NativeBuffer block = new NativeBuffer(BLOCK_BYTES)) {
+      for (Segment segment : segments) {
+        boolean hasHead = read(segment, 0, block, BLOCK_BYTES);
+        SegmentHeader header = SegmentHeader.read(block, segment.placeSeal());
+        if (!read(segment, geometry.segmentBytes() - BLOCK_BYTES, block, BLOCK_BYTES)) {
+          tailless.add(segment);
+        }
+        SegmentTrailer trailer = SegmentTrailer.read(block, BLOCK_BYTES, segment.placeSeal());
+        header = SegmentHeader.later(header, SegmentHeader.read(block, segment.placeSeal()));
+        header = SegmentHeader.later(header, trailer == null ? null : trailer.header());
+        segment.assume(Objects.requireNonNullElse(header, SegmentHeader.ERASED));
+        // A torn erasure can leave the trailer of an earlier use standing.
+        if (trailer != null && trailer.header().equals(header)) {
+          segment.endWith(trailer);
+        } else if (!hasHead) {
+          headless.add(segment);
+        }
       }
-      throw e;
     }
   }
 
-  private void probe(List<Segment> segments) {
-    try (NativeBuffer block = new NativeBuffer(BLOCK_BYTES)) {
-      for (Segment segment : segments) {
-        try {
-          segment.device().read(segment.position(), block, 0, BLOCK_BYTES);
-          SegmentHeader header = SegmentHeader.read(block, segment.placeSeal());
-          segment.device().read(endOf(segment) - BLOCK_BYTES, block, 0, BLOCK_BYTES);
-          SegmentTrailer trailer = SegmentTrailer.read(block, BLOCK_BYTES, segment.placeSeal());
-          header = SegmentHeader.later(header, SegmentHeader.read(block, segment.placeSeal()));
-          header = SegmentHeader.later(header, trailer == null ? null : trailer.header());
-          segment.assume(Objects.requireNonNullElse(header, SegmentHeader.ERASED));
-          // A torn erasure can leave the trailer of an earlier use standing.
-          if (trailer != null && trailer.header().equals(header)) {
-            segment.endWith(trailer);
-          }
-        } catch (IOException e) {
-          throw new UncheckedIOException("cannot read " + segment + ": " + e.getMessage(), e);
-        }
-      }
+  /** Returns false if some block is bad, and reads as zeroes. */
+  private static boolean read(Segment segment, int offset, NativeBuffer into, int length)
+      throws IOException {
+    try {
+      return BadBlocks.read(segment.device(), segment.position() + offset, into, 0, length);
+    } catch (IOException e) {
+      throw new IOException("cannot read " + segment + ": " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * An erased segment that is taken for one of the log does no harm while an older one is left, as
+   * no delete of its records can have been dropped.
+   */
+  private void reportLostEnds() throws StoreOpenException {
+    for (Segment segment : headless) {
+      onLoss.in(segment);
+    }
+    for (Segment oldest : log.stream().takeWhile(tailless::contains).toList()) {
+      onLoss.in(oldest);
     }
   }
 
@@ -207,7 +236,11 @@ public final class SegmentSurvey implements AutoCloseable {
 
   private SegmentWalk walk(Segment segment, long sealedThroughBatch) throws IOException {
     try (NativeBuffer bytes = new NativeBuffer(geometry.segmentBytes())) {
-      segment.device().read(segment.position(), bytes, 0, bytes.capacity());
+      int recordBytes = bytes.capacity() - BLOCK_BYTES;
+      bytes.zero(recordBytes, BLOCK_BYTES);
+      if (!read(segment, 0, bytes, recordBytes) && !segment.hasTrailer()) {
+        partlyRead.add(segment);
+      }
       return new SegmentWalk(bytes, segment.seal(), sealedThroughBatch);
     }
   }
@@ -216,7 +249,9 @@ public final class SegmentSurvey implements AutoCloseable {
     SegmentWalk walk = walk(segment, sealedThroughBatch);
     rebuilt.put(segment, walk.summary());
     SegmentTrailer known = segment.trailer();
-    if (known == null ? walk.hidesRecords() : walk.hidesRecordsOf(known)) {
+    if (known == null
+        ? walk.hidesRecords() || partlyRead.contains(segment)
+        : walk.hidesRecordsOf(known)) {
       onLoss.in(segment);
     }
     long sealed = Math.min(sealedThroughBatch, walk.lastBatch());
@@ -240,7 +275,7 @@ public final class SegmentSurvey implements AutoCloseable {
   private @Nullable Summary readSummary(Segment segment) throws IOException {
     int length = SegmentTrailer.footerBytes(trailerOf(segment).summaryBytes());
     try (NativeBuffer footer = new NativeBuffer(length)) {
-      segment.device().read(endOf(segment) - length, footer, 0, length);
+      read(segment, geometry.segmentBytes() - length, footer, length);
       return Summary.read(footer, length, trailerOf(segment));
     }
   }
@@ -264,6 +299,12 @@ public final class SegmentSurvey implements AutoCloseable {
       Segment segment = entry.getKey();
       int length = SegmentTrailer.footerBytes(entry.getValue().lengthBytes());
       segment.device().write(endOf(segment) - length, entry.getValue().footer(), 0, length);
+    }
+    try (NativeBuffer zeroes = NativeBuffer.zeroed(BLOCK_BYTES)) {
+      for (Segment segment :
+          headless) { // Writing mends a block, so the loss is accepted only once.
+        segment.device().write(segment.position(), zeroes, 0, BLOCK_BYTES);
+      }
     }
     pool.addFree(free);
 

@@ -22,8 +22,8 @@ final class Tail implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Tail.class);
   private static final int MOST_REREADS = 6;
 
-  /** A piece is sorted out in the heap, which then takes about as much as its summaries. */
-  private static final long LARGEST_PIECE_BYTES = 256 << 20;
+  /** Each lane sorts a piece out in the heap, which takes about as much as its summaries. */
+  private static final long MOST_HEAP_BYTES = 256 << 20;
 
   /** Takes the label of one record. */
   interface Visitor {
@@ -36,12 +36,19 @@ final class Tail implements AutoCloseable {
   private final List<Segment> segments;
   private final long summaryBytes;
   private final long passBytes;
+  private final int laneCount;
   private final TailCensus census;
   private Pieces pieces;
   private boolean counted;
   private @Nullable LabelSpill spill;
 
-  Tail(SegmentSurvey survey, Checkpoint checkpoint, IndexShape shape, IndexMemory memory) {
+  Tail(
+      SegmentSurvey survey,
+      Checkpoint checkpoint,
+      IndexShape shape,
+      IndexMemory memory,
+      int laneCount) {
+    this.laneCount = laneCount;
     this.survey = survey;
     this.checkpoint = checkpoint;
     this.shape = shape;
@@ -54,11 +61,15 @@ final class Tail implements AutoCloseable {
 
   /** Before the census, each partition is one piece of one pass. */
   private Pieces cut() {
-    return new Pieces(shape.partitionCount(), census::summaryBytesOf, pieceBytes(), passBytes);
+    return new Pieces(
+        shape.partitionCount(),
+        census::summaryBytesOf,
+        Math.ceilDiv(heapBytes(), laneCount),
+        passBytes);
   }
 
-  private long pieceBytes() {
-    return Math.min(passBytes, LARGEST_PIECE_BYTES);
+  private long heapBytes() {
+    return Math.min(passBytes, MOST_HEAP_BYTES);
   }
 
   Pieces pieces() {
@@ -76,7 +87,7 @@ final class Tail implements AutoCloseable {
 
   /** Cuts a long tail up, and deals its labels out if that is worth it. */
   void prepare(IndexFiles files, Progress progress) throws IOException {
-    if (summaryBytes > pieceBytes()) {
+    if (summaryBytes > heapBytes()) {
       forEach(
           census::add,
           done -> progress.report("counting the log's summaries", done, segments.size()));

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.ramjet.storage.ShardStats;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.device.FakeDevice;
+import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.StoredRecord;
 import dev.ramjet.storage.index.IndexMode;
+import dev.ramjet.storage.recovery.StoreOpenException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -110,6 +112,71 @@ class DamageTest extends InEachIndexMode {
     machine.start();
     assertThat(client.getAll(range(2, 6)))
         .containsExactly(VALUES.get(2), null, Client.DAMAGED, "replaced");
+  }
+
+  /** The first segment holds the stale values; the second, which this returns, the current ones. */
+  private int writeTwoSegmentsAndEnd(boolean cleanly) throws IOException {
+    takeNewMachine();
+    device = machine.addDevice(SEGMENTS);
+    machine.start();
+    client.putAll(range(0, 3), key -> "stale");
+    machine.stop();
+    machine.start();
+    client.putAll(range(0, 3), VALUES::get);
+    if (cleanly) {
+      machine.stop();
+    } else {
+      machine.seal();
+      machine.cutPower();
+    }
+    machine.indexFolder.deleteAll();
+    int offset = device.positionOf(VALUES.getFirst()) - Geometry.FIRST_SEGMENT_POSITION;
+    return (int) machine.geometry.positionOf(offset / machine.geometry.segmentBytes());
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aBadBlockAnywhereLetsTheNodeStartAndNeverUncoversAnOlderValueUnasked(boolean cleanly)
+      throws IOException {
+    int refusals = 0;
+    for (int offset = 0; offset < machine.geometry.segmentBytes(); offset += BLOCK_BYTES) {
+      int segment = writeTwoSegmentsAndEnd(cleanly);
+      device.spoil(segment + offset);
+      try {
+        machine.start();
+        List<String> found = client.getAll(range(0, 3));
+        for (int key = 0; key < found.size(); key++) {
+          assertThat(found.get(key))
+              .as("at offset %d", offset)
+              .isIn(VALUES.get(key), Client.DAMAGED);
+        }
+      } catch (StoreOpenException e) {
+        refusals++;
+        assertThat(e).hasMessageContaining("--accept-loss");
+        acceptLossOnce();
+      }
+    }
+    int blocks = machine.geometry.segmentBytes() / BLOCK_BYTES;
+    assertThat(refusals).isEqualTo(cleanly ? 0 : blocks - 1);
+  }
+
+  /** Its erasure may be what is lost, and the deletes of its records may be gone. */
+  @Test
+  void aBadLastBlockInTheOldestSegmentStopsTheStartUntilTheLossIsAccepted() throws IOException {
+    writeTwoSegmentsAndEnd(true);
+    device.spoil((int) machine.geometry.positionOf(1) - 1);
+
+    assertThatThrownBy(machine::start).hasMessageContaining("--accept-loss");
+    acceptLossOnce();
+    assertThat(client.getAll(range(0, 3))).isEqualTo(VALUES);
+  }
+
+  private void acceptLossOnce() throws IOException {
+    machine.acceptLoss = true;
+    machine.start();
+    machine.stop();
+    machine.acceptLoss = false;
+    machine.start();
   }
 
   @Test
