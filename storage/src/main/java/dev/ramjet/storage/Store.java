@@ -32,6 +32,7 @@ import dev.ramjet.storage.log.Ledger;
 import dev.ramjet.storage.log.LogReader;
 import dev.ramjet.storage.log.LogWriter;
 import dev.ramjet.storage.log.PartitionMarks;
+import dev.ramjet.storage.log.Segment;
 import dev.ramjet.storage.log.SegmentPool;
 import dev.ramjet.storage.log.ShardLog;
 import dev.ramjet.storage.log.SpacePlan;
@@ -232,6 +233,15 @@ public final class Store implements AutoCloseable {
     }
     if (capacityBytes > Geometry.MAX_ADDRESS) {
       throw new StoreOpenException("its devices have more than 256TiB; list fewer or smaller ones");
+    }
+    long heapBytes = segments * Segment.HEAP_BYTES;
+    if (heapBytes > Runtime.getRuntime().maxMemory()) {
+      throw new StoreOpenException(
+          "the %dKiB segments of its devices would take %dMiB of the heap's %dMiB; raise -Xmx in RAMJET_JAVA_OPTS, list smaller devices, or restore a backup onto blank ones, whose segments follow their size"
+              .formatted(
+                  geometry.segmentBytes() >> 10,
+                  heapBytes >> 20,
+                  Runtime.getRuntime().maxMemory() >> 20));
     }
   }
 

@@ -296,8 +296,9 @@ public final class LogExport implements AutoCloseable {
 
     boolean fetchIndex() {
       IndexShape shape = log.index().shape();
+
       boolean ready = true;
-      for (int row = 0; row < count && log.index().isFlash(); row++) {
+      for (int row = 0; row < count && !log.index().knowsAll(); row++) {
         ready &=
             log.indexReader()
                 .fetch(

@@ -109,8 +109,7 @@ public final class VersionWriter {
     need.purpose = deletes ? Purpose.DELETE : Purpose.WRITE;
     need.setBytes = deletes ? 0 : change.set.capacity();
     need.extents = geometry.extentsFor(bodyBytes);
-    int rest = Math.max(0, bodyBytes - need.extents * geometry.extentPayloadBytes());
-    need.bodyBytes = need.extents == 0 ? bodyBytes : ExtentList.bytesFor(need.extents) + rest;
+    need.bodyBytes = geometry.inlineBytesFor(bodyBytes);
     Ledger ledger = log.ledger();
     long freed = need.addsKey ? 0 : ledger.bytesOf(previous.entryKey, previous.address);
     need.growthBytes = ledger.bytesFor(need.setBytes, need.recordBytes(), need.extents) - freed;

@@ -73,6 +73,14 @@ public record Geometry(int segmentBytes) {
     return segmentBytes - 2 * BLOCK_BYTES;
   }
 
+  /** What a body takes in its record: all of it or, beside extents, their list and the rest. */
+  public int inlineBytesFor(int bodyBytes) {
+    int extents = extentsFor(bodyBytes);
+    return extents == 0
+        ? bodyBytes
+        : ExtentList.bytesFor(extents) + Math.max(0, bodyBytes - extents * extentPayloadBytes());
+  }
+
   /** How many whole segments a body needs beside its record, which keeps what is left over. */
   public int extentsFor(int bodyBytes) {
     if (StoredRecord.MAX_HEADER_BYTES + bodyBytes <= maxInlineBytes()) {

@@ -67,6 +67,11 @@ final class Range extends Tags {
     return pageCount;
   }
 
+  /** Entries and holes. */
+  int slots() {
+    return length + additionCount;
+  }
+
   int size() {
     return length - holes + additionCount;
   }

@@ -1,6 +1,7 @@
 package dev.ramjet.storage.index;
 
 import dev.ramjet.storage.format.IndexEntry;
+import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
@@ -47,6 +48,52 @@ final class Run {
     return upper;
   }
 
+  /**
+   * Cuts the stored range that holds this tag down until RAM has about so many slots for it at the
+   * most, and returns it. A RAM index, or a partition that is being filled, may have millions.
+   */
+  StoredRange narrowAround(long tag, long mostSlots) {
+    StoredRange range = storedRangeOf(tag);
+    long endTag = endOfSlots(range, mostSlots);
+    if (endTag <= tag) {
+      range = cut(range, Math.max(endTag, rangeOf(tag).firstTag));
+      endTag = endOfSlots(range, mostSlots);
+    }
+    if (endTag < range.endTag) {
+      cut(range, endTag);
+    }
+    return range;
+  }
+
+  /** The first end of a range in RAM by which a span has so many slots, or the span's own. */
+  private long endOfSlots(Tags span, long slots) {
+    long tag = span.firstTag;
+    for (long seen = 0; seen < slots && tag < span.endTag; tag = rangeOf(tag).endTag) {
+      seen += Math.max(1, rangeOf(tag).slots());
+    }
+    return Math.min(tag, span.endTag);
+  }
+
+  private StoredRange cut(StoredRange range, long tag) {
+    StoredRange upper = splitStoredAt(tag);
+    upper.takeUpperPartOf(range);
+    owingRanges += upper.owedTruncations == null ? 0 : 1;
+    return upper;
+  }
+
+  /** The first tag of the next stored range with something expired, or {@link Tags#END}. */
+  long nextExpiredInFile(long fromTag, long nowSeconds) {
+    for (int i = fromTag < Tags.END ? Tags.indexIn(stored, storedCount, fromTag) : storedCount;
+        i < storedCount;
+        i++) {
+      if (stored[i].earliestExpirySeconds <= nowSeconds) {
+        return stored[i].firstTag;
+      }
+      noteExpiry(stored[i].earliestExpirySeconds);
+    }
+    return Tags.END;
+  }
+
   void insert(long key, long place) {
     Range range = rangeOf(IndexEntry.tag(key));
     range.insert(key, place);
@@ -62,6 +109,26 @@ final class Run {
     for (long tag = fromTag; tag < endTag; tag = rangeOf(tag).endTag) {
       rangeOf(tag)
           .dropIf((key, place) -> IndexEntry.tag(key) >= fromTag && IndexEntry.tag(key) < endTag);
+    }
+    joinEmptyRanges(Tags.indexIn(ranges, rangeCount, fromTag), endTag);
+  }
+
+  /** Keys that came in tag order would otherwise leave a range behind for every few hundred. */
+  private void joinEmptyRanges(int first, long endTag) {
+    int kept = first + 1;
+    int next = kept;
+    for (; next < rangeCount && ranges[next].endTag <= endTag; next++) {
+      if (ranges[kept - 1].slots() == 0 && ranges[next].slots() == 0) {
+        ranges[kept - 1].endTag = ranges[next].endTag;
+      } else {
+        ranges[kept++] = ranges[next];
+      }
+    }
+    if (kept < next) {
+      System.arraycopy(ranges, next, ranges, kept, rangeCount - next);
+      int count = rangeCount - (next - kept);
+      Arrays.fill(ranges, count, rangeCount, null);
+      rangeCount = count;
     }
   }
 

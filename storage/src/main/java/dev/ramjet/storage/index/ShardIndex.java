@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It does no I/O. A question or a change comes with a {@link Slice}, which holds what the index
  * file has for the tags in question: ask {@link #knows} first, and have the slice filled if it says
- * no. A RAM index always knows.
+ * no. A RAM index always knows, once it has paid for any truncation.
  *
  * <p>Every new version, whether from a client or the cleaner, enters through {@link #apply}.
  */
@@ -50,6 +50,11 @@ public final class ShardIndex implements AutoCloseable {
   }
 
   // Questions
+
+  /** Whether it may be asked about any tag just now, with no slice fetched. */
+  public boolean knowsAll() {
+    return !flash && !owesTruncation();
+  }
 
   /** Whether it can answer for this tag with this slice. If not, it has aimed the slice. */
   public boolean knows(int partition, long tag, Slice slice) {
@@ -215,11 +220,26 @@ public final class ShardIndex implements AutoCloseable {
 
   // Truncation
 
-  /**
-   * Whether a partition's stored entries are few enough to be read and gone through in one step.
-   */
+  /** Whether a partition's entries are few enough to be read and gone through in one step. */
   public boolean isSmall(int partition) {
-    return run(partition).storedRangeCount() <= Math.max(1, shape.entriesPerPage() / 16);
+    int ranges = Math.max(1, shape.entriesPerPage() / 16);
+    return run(partition).storedRangeCount() <= ranges
+        && recordsIn(partition) <= ranges * entriesPerRange();
+  }
+
+  private long entriesPerRange() {
+    return (long) Run.MAX_RANGE_PAGES * shape.entriesPerPage();
+  }
+
+  /** The stored range that has this tag, cut down to what one step can go through. */
+  private StoredRange narrowAround(int partition, long tag) {
+    Run run = run(partition);
+    storedRanges -= run.storedRangeCount();
+    owingRanges -= run.owingRanges;
+    StoredRange range = run.narrowAround(tag, entriesPerRange());
+    storedRanges += run.storedRangeCount();
+    owingRanges += run.owingRanges;
+    return range;
   }
 
   /**
@@ -263,7 +283,7 @@ public final class ShardIndex implements AutoCloseable {
    * it.
    */
   public boolean aimAtWholeRange(int partition, long tag, Slice slice) {
-    StoredRange range = run(partition).storedRangeOf(tag);
+    StoredRange range = narrowAround(partition, tag);
     return slice.aim(partition, range, range.firstTag, range.endTag);
   }
 
@@ -316,16 +336,7 @@ public final class ShardIndex implements AutoCloseable {
 
   /** Passes over the stored ranges with nothing expired, and returns the next one's first tag. */
   public long nextExpiredInFile(int partition, long fromTag, long nowSeconds) {
-    Run run = run(partition);
-    long tag = fromTag;
-    for (; tag < END_OF_TAGS; tag = run.storedRangeOf(tag).endTag) {
-      StoredRange range = run.storedRangeOf(tag);
-      if (range.earliestExpirySeconds <= nowSeconds) {
-        return range.firstTag;
-      }
-      run.noteExpiry(range.earliestExpirySeconds);
-    }
-    return tag;
+    return run(partition).nextExpiredInFile(fromTag, nowSeconds);
   }
 
   /** Takes a whole stored range's expired entries over into RAM, where they can be removed. */
@@ -375,7 +386,8 @@ public final class ShardIndex implements AutoCloseable {
 
   /**
    * Writes out the entries of the range that starts at {@code fromTag}. A flash index reads them
-   * from there afterwards, and forgets their changes. Returns the tag to go on from.
+   * from there afterwards, and forgets their changes. Returns the tag to go on from, which is the
+   * same if it has only cut the range down.
    *
    * @param slice the whole stored range
    * @param keep picks the expired entries that must stay
@@ -383,6 +395,9 @@ public final class ShardIndex implements AutoCloseable {
   public long merge(long fromTag, Slice slice, long nowSeconds, EntryFilter keep, PageSink file) {
     int partition = slice.partition;
     requirePaid(partition, fromTag);
+    if (flash && narrowAround(partition, fromTag).endTag < slice.endTag) {
+      return fromTag;
+    }
     scratch.clear();
     long endTag = collect(partition, fromTag, Integer.MAX_VALUE, slice, scratch);
     if (!flash) {
@@ -448,7 +463,7 @@ public final class ShardIndex implements AutoCloseable {
   private void store(
       int partition, StoredRange whole, Entries entries, long nowSeconds, PageSink file) {
     int count = entries.count();
-    int pieces = Math.max(1, Math.ceilDiv(count, Run.MAX_RANGE_PAGES * shape.entriesPerPage()));
+    int pieces = Math.max(1, (int) Math.ceilDiv(count, entriesPerRange()));
     whole.clear();
     for (int from = 0, to; from < count; from = to) {
       int last = Math.min(count, from + Math.ceilDiv(count, pieces)) - 1;

@@ -52,6 +52,23 @@ final class StoredRange extends Tags {
     fences[pageCount++] = fence;
   }
 
+  /** Takes over what a range has from this one's first tag on. They may then share a page. */
+  void takeUpperPartOf(StoredRange lower) {
+    int pagesBelow = lower.pagesBelow(firstTag);
+    for (int page = Math.max(0, pagesBelow - 1); page < lower.pageCount; page++) {
+      addPage(lower.fileId, lower.firstPage + page, lower.fence(page));
+    }
+    lower.pageCount = pagesBelow;
+    lower.version++;
+    earliestExpirySeconds = lower.earliestExpirySeconds;
+    if (lower.truncatedSets != null) {
+      lower.truncatedSets.forEachInt(this::hide);
+    }
+    if (lower.owedTruncations != null) {
+      lower.owedTruncations.forEachInt(this::owe);
+    }
+  }
+
   long fence(int page) {
     return fences[page];
   }

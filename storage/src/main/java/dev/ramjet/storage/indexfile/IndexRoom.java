@@ -40,6 +40,7 @@ public final class IndexRoom {
   private boolean growing;
   private boolean blocked;
   private int ticksUntilRetry;
+  private long namespaceKeys;
 
   /** During a merge: the keys at its start, less all that had been added by then. */
   private long mergeBase;
@@ -80,21 +81,26 @@ public final class IndexRoom {
   /** Whether a change must wait, for a merge or for the files to grow. */
   public boolean mustWait(boolean addsKey) {
     return index.isFlash()
-        && (index.slotsInRam() >= memory.mostChanges(index.records(), shardCount)
+        && (index.slotsInRam() >= memory.mostChanges(keysForTable(), shardCount)
             || (addsKey && keysToWrite() >= keysThatFit() && !isFull()));
   }
 
   public boolean wantsMerge() {
     return index.isFlash()
-        && index.slotsInRam() >= memory.changesForMerge(index.records(), shardCount);
+        && index.slotsInRam() >= memory.changesForMerge(keysForTable(), shardCount);
   }
 
   /** Whether writers have used up half of the room that they have during a merge. */
   public boolean isNearlyOut() {
     return index.isFlash()
         && 2 * index.slotsInRam()
-            >= memory.changesForMerge(index.records(), shardCount)
-                + memory.mostChanges(index.records(), shardCount);
+            >= memory.changesForMerge(keysForTable(), shardCount)
+                + memory.mostChanges(keysForTable(), shardCount);
+  }
+
+  /** All shards merge together, so a small one that is filling must not call for it too often. */
+  private long keysForTable() {
+    return Math.max(index.records(), namespaceKeys / shardCount);
   }
 
   /** A merge also writes keys that are removed once it has passed them. */
@@ -127,7 +133,8 @@ public final class IndexRoom {
     return blocked ? keysThatFit() : Long.MAX_VALUE;
   }
 
-  public void tick() {
+  public void tick(long namespaceKeys) {
+    this.namespaceKeys = namespaceKeys;
     ticksUntilRetry = Math.max(0, ticksUntilRetry - 1);
   }
 

@@ -60,7 +60,7 @@ public final class Ledger implements Census.Listener {
 
   /** The space that a new record would take. */
   public long bytesFor(int setBytes, int recordBytes, int extentCount) {
-    return plan.charge(IndexEntry.key(0, 0, recordBytes, 0), setBytes) + extentBytes(extentCount);
+    return plan.bytesFor(setBytes, recordBytes, extentCount);
   }
 
   /** The space that a current record takes. */

@@ -1,6 +1,5 @@
 package dev.ramjet.storage.log;
 
-import dev.ramjet.storage.format.ExtentList;
 import dev.ramjet.storage.format.Geometry;
 import dev.ramjet.storage.format.IndexEntry;
 import dev.ramjet.storage.format.StoredRecord;
@@ -66,14 +65,13 @@ public record SpacePlan(Geometry geometry, int shardCount) {
 
   /** The space that a record would be counted as taking, with its extents. */
   public long bytesFor(int setBytes, int bodyBytes) {
-    int extents = geometry.extentsFor(bodyBytes);
-    int inlineBytes =
-        extents == 0
-            ? bodyBytes
-            : ExtentList.bytesFor(extents)
-                + Math.max(0, bodyBytes - extents * geometry.extentPayloadBytes());
-    long key = IndexEntry.key(0, 0, StoredRecord.lengthOf(setBytes, inlineBytes), 0);
-    return charge(key, setBytes) + (long) extents * geometry.payloadBytes();
+    int recordBytes = StoredRecord.lengthOf(setBytes, geometry.inlineBytesFor(bodyBytes));
+    return bytesFor(setBytes, recordBytes, geometry.extentsFor(bodyBytes));
+  }
+
+  long bytesFor(int setBytes, int recordBytes, int extents) {
+    return charge(IndexEntry.key(0, 0, recordBytes, 0), setBytes)
+        + (long) extents * geometry.payloadBytes();
   }
 
   /** The space that an index entry's record is counted as taking in its segment. */

@@ -63,7 +63,7 @@ public final class Upkeep implements AutoCloseable {
     log.writer().closeSegments(false);
     cleaner.tick();
     sweeper.tick();
-    log.indexRoom().tick();
+    log.indexRoom().tick(counts.records());
     if (keeper != null) {
       keeper.tick();
     }

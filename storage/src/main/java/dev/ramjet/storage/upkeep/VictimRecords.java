@@ -76,7 +76,7 @@ final class VictimRecords {
 
   /** Whether the index can answer for the next window. If not, it will at a later poll. */
   boolean fetchWindow() {
-    if (!log.index().isFlash()) {
+    if (log.index().knowsAll()) {
       return true;
     }
     for (Slice slice : slices) {

@@ -26,6 +26,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The index against a plain map, with pages and tags so small that it splits and collides. */
 class ShardIndexTest {
@@ -115,9 +116,7 @@ class ShardIndexTest {
   })
   void itAgreesWithAPlainMap(IndexMode mode, int tagBits) {
     random = new Random(tagBits);
-    shape = new IndexShape(PARTITIONS, ENTRIES_PER_PAGE, tagBits);
-    index =
-        new ShardIndex(shape, mode, new Census(new SetIds(), new KeyQuota(KEYS), new Listener()));
+    open(mode, tagBits);
 
     for (int step = 1; step <= 6000; step++) {
       int key = random.nextInt(KEYS);
@@ -140,6 +139,28 @@ class ShardIndexTest {
         checkEverything();
       }
     }
+  }
+
+  private void open(IndexMode mode, int tagBits) {
+    shape = new IndexShape(PARTITIONS, ENTRIES_PER_PAGE, tagBits);
+    index =
+        new ShardIndex(shape, mode, new Census(new SetIds(), new KeyQuota(KEYS), new Listener()));
+  }
+
+  @ParameterizedTest
+  @EnumSource(IndexMode.class)
+  void thousandsOfEntriesInRamAreTruncatedAndMergedAFewAtATime(IndexMode mode) {
+    random = new Random(1);
+    open(mode, IndexEntry.TAG_BITS);
+    range(0, 8000).forEach(this::put);
+    assertThat(index.isSmall(0)).isFalse();
+
+    index.oweTruncation(0, null);
+    twin.keySet().removeIf(key -> key % PARTITIONS == 0);
+    payInAnyOrder(0);
+    merge(1);
+
+    checkEverything();
   }
 
   private void put(int key) {
@@ -181,7 +202,9 @@ class ShardIndexTest {
     File file = new File(files.size());
     files.put(file.id, file);
     for (long tag = 0; tag < ShardIndex.END_OF_TAGS; ) {
+      int pagesBefore = file.pages.size();
       tag = index.merge(tag, wholeRange(partition, tag), nowSeconds, (key, place) -> false, file);
+      expectABoundedStep((long) (file.pages.size() - pagesBefore) * ENTRIES_PER_PAGE);
     }
   }
 
@@ -208,8 +231,36 @@ class ShardIndexTest {
         twin.entrySet()
             .removeIf(e -> e.getKey() % PARTITIONS == partition && e.getValue().set().equals(set));
     assertThat(index.holds(slices, bytes(set))).isEqualTo(held);
-    if (held) {
+    if (held && random.nextBoolean()) {
       index.truncate(slices, bytes(set));
+    } else if (held) {
+      index.oweTruncation(partition, bytes(set));
+      payInAnyOrder(partition);
+    }
+  }
+
+  private void payInAnyOrder(int partition) {
+    for (long tag = 0;
+        index.owesTruncation();
+        tag =
+            random.nextBoolean()
+                ? index.endOfStoredRange(partition, tag) % ShardIndex.END_OF_TAGS
+                : random.nextLong(ShardIndex.END_OF_TAGS)) {
+      if (index.owesTruncation(partition, tag)) {
+        if (!index.aimAtWholeRange(partition, tag, slice)) {
+          fill(slice);
+        }
+        long before = index.records();
+        index.payTruncations(slice);
+        expectABoundedStep(before - index.records());
+      }
+    }
+  }
+
+  /** A stored range, and two in RAM. Entries that share a tag can be any number. */
+  private void expectABoundedStep(long entries) {
+    if (shape.tagBits() == IndexEntry.TAG_BITS) {
+      assertThat(entries).isLessThanOrEqualTo(3L * (Run.MAX_RANGE_PAGES + 1) * ENTRIES_PER_PAGE);
     }
   }
 
