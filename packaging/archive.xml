@@ -45,6 +45,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>benchmarks/README.md</include>
         <include>bin/jvm.options</include>
         <include>config/**/*.json</include>
         <include>config/**/*.toml</include>

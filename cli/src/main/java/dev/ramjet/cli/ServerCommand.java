@@ -28,7 +28,9 @@ import picocli.CommandLine.Spec;
     exitCodeList = {
       "0:a clean stop, or the node was removed from its cluster",
       "1:the node could not start, or its cluster refused it",
-      "2:a bad config file or command line"
+      "2:a bad config file or command line",
+      "3:the heap ran out",
+      "70:an internal error"
     })
 final class ServerCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(ServerCommand.class);

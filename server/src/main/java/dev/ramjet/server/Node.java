@@ -1,5 +1,8 @@
 package dev.ramjet.server;
 
+import static dev.ramjet.server.Steps.bind;
+import static dev.ramjet.server.Steps.cannotListen;
+import static dev.ramjet.server.Steps.step;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.LocalNode;
@@ -8,9 +11,6 @@ import dev.ramjet.cluster.map.ClusterMap;
 import dev.ramjet.cluster.map.Outlook;
 import dev.ramjet.cluster.map.Profile;
 import dev.ramjet.server.client.ClientPort;
-import dev.ramjet.server.command.RefusalLog;
-import dev.ramjet.server.command.ScanBudget;
-import dev.ramjet.server.command.Services;
 import dev.ramjet.server.command.Workbench;
 import dev.ramjet.server.config.HostPort;
 import dev.ramjet.server.config.IndexPlace;
@@ -23,21 +23,15 @@ import dev.ramjet.server.fabric.Fabric;
 import dev.ramjet.server.fabric.Greeting;
 import dev.ramjet.server.http.HttpPort;
 import dev.ramjet.server.http.Pages;
-import dev.ramjet.server.info.InfoCommands;
-import dev.ramjet.server.job.Jobs;
-import dev.ramjet.server.job.Shares;
 import dev.ramjet.server.membership.Alone;
 import dev.ramjet.server.membership.CatalogFile;
 import dev.ramjet.server.membership.EarlierCatalog;
 import dev.ramjet.server.membership.Membership;
-import dev.ramjet.server.metrics.Meters;
 import dev.ramjet.server.monitor.Monitor;
 import dev.ramjet.server.monitor.RemoteJmx;
-import dev.ramjet.server.monitor.Sources;
 import dev.ramjet.server.namespace.Namespace;
 import dev.ramjet.server.namespace.NamespaceFiles;
 import dev.ramjet.server.namespace.Namespaces;
-import dev.ramjet.server.relay.Relays;
 import dev.ramjet.server.shard.Shard;
 import dev.ramjet.server.shard.Shards;
 import dev.ramjet.server.shard.Transport;
@@ -47,7 +41,6 @@ import dev.ramjet.server.users.Guard;
 import dev.ramjet.storage.Environment;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -287,37 +280,19 @@ public final class Node implements AutoCloseable {
     if (users != null) {
       firstAdmin = step("users", () -> FirstAdmin.start(users, member));
     }
-    Namespaces served = new Namespaces(List.copyOf(namespaces));
-    RefusalLog refusals = new RefusalLog();
-    Meters meters = new Meters(shards, served, platform.wallClock());
-    List<Relays> relays =
-        shards.onEach(shard -> {
-          Relays own = new Relays(shard, home.fabric(), member::map);
-          shard.addDuty(own);
-          return own;
-        });
-    ClientPort port =
-        new ClientPort(shards, refusals, platform.machine().memoryBytes(), config.isClustered());
-    Jobs jobs = new Jobs();
-    InfoCommands info =
-        new InfoCommands(config, member, served, shards, relays, jobs, port::figures, monitor);
-    workbenches.addAll(
-        Workbench.forEachShard(
-            new Services(
-                shards,
-                served,
-                relays,
-                guard,
-                info,
-                refusals,
-                meters,
-                new ScanBudget(),
-                jobs,
-                new Shares(member))));
-    monitor.watch(
-        new Sources(shards, served, meters, member, home.fabric(), tls, guard, port::figures));
-    ServerBootstrap prepared = port.prepare(workbenches, tls);
-    clients = port;
+    Serving ready =
+        Serving.of(
+            config,
+            platform,
+            home,
+            new Namespaces(List.copyOf(namespaces)),
+            member,
+            guard,
+            tls,
+            monitor);
+    workbenches.addAll(ready.workbenches());
+    ServerBootstrap prepared = ready.port().prepare(workbenches, tls);
+    clients = ready.port();
     System.gc(); // What start-up made would otherwise be copied in the first clients' time.
     clientSocket = bind(prepared, config.listen(), "listen");
   }
@@ -343,35 +318,6 @@ public final class Node implements AutoCloseable {
   /** See {@link ClientPort#pushMap}. */
   public void pushMap() {
     requireNonNull(clients).pushMap();
-  }
-
-  private interface Step<T> {
-    T run() throws IOException;
-  }
-
-  private static <T> T step(String subject, Step<T> step) throws StartupException {
-    try {
-      return step.run();
-    } catch (IOException e) {
-      throw new StartupException(subject + ": " + e.getMessage(), e);
-    }
-  }
-
-  private static Channel bind(ServerBootstrap port, InetSocketAddress address, String key)
-      throws StartupException {
-    ChannelFuture bound = port.bind(address).awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      throw cannotListen(address, key, bound.cause());
-    }
-    return bound.channel();
-  }
-
-  private static StartupException cannotListen(
-      InetSocketAddress address, String key, Throwable cause) {
-    return new StartupException(
-        "cannot listen on %s (%s); stop whatever uses it, or set %s under [node] in a file given with --config (listen moves every port)"
-            .formatted(HostPort.of(address), cause.getMessage(), key),
-        cause);
   }
 
   private Optional<String> whyNotReady(boolean needsAllCopies) {

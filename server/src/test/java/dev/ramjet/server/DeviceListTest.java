@@ -89,7 +89,7 @@ class DeviceListTest {
   @Test
   void aRawBlockDeviceKeepsRecords(@TempDir Path folder) throws Exception {
     boolean mayAttach = Files.isWritable(Path.of("/dev/loop-control"));
-    assumeTrue(mayAttach || "true".equals(System.getenv("CI")), "a loop device needs root");
+    assumeTrue(mayAttach || System.getenv("CI") != null, "a loop device needs root");
     Path image = Files.write(folder.resolve("image"), new byte[32 << 20]);
     String device = losetup("--find", "--show", image.toString());
     try {

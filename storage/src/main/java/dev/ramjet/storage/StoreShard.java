@@ -2,6 +2,7 @@ package dev.ramjet.storage;
 
 import dev.ramjet.storage.access.Clearer;
 import dev.ramjet.storage.access.Clearing;
+import dev.ramjet.storage.access.ExportSink;
 import dev.ramjet.storage.access.KeyedAccess;
 import dev.ramjet.storage.access.LogExport;
 import dev.ramjet.storage.access.LogWalk;
@@ -224,7 +225,7 @@ public final class StoreShard implements AutoCloseable {
    * @param deletesOnly whether it may leave out all but tombstones and truncations
    */
   public LogExport export(
-      Stamp after, Stamp upTo, boolean deletesOnly, LogWalk.Position from, LogExport.Sink sink) {
+      Stamp after, Stamp upTo, boolean deletesOnly, LogWalk.Position from, ExportSink sink) {
     LogWalk walk = new LogWalk(log, exporting.disk(), after, deletesOnly, from);
     exports.add(new LogExport(log, exporting.disk(), access, walk, upTo, sink));
     return exports.getLast();

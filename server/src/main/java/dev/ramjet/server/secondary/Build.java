@@ -3,6 +3,7 @@ package dev.ramjet.server.secondary;
 import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.cluster.Replicator;
+import dev.ramjet.storage.access.ExportSink;
 import dev.ramjet.storage.access.LogExport;
 import dev.ramjet.storage.access.Outcome;
 import dev.ramjet.storage.format.Digest;
@@ -14,7 +15,7 @@ import dev.ramjet.storage.format.StoredRecord;
  * Reads the part of the log that a table has not seen, and adds its current records. That is the
  * whole log for a new index, and a short tail after a restart.
  */
-final class Build implements LogExport.Sink {
+final class Build implements ExportSink {
   /** A backup's records have their primaries' stamps, so no stamp marks the start of a build. */
   private static final Stamp NO_END = new Stamp(Integer.MAX_VALUE, Long.MAX_VALUE);
 

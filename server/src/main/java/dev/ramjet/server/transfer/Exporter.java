@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.ramjet.cluster.stream.Version;
 import dev.ramjet.protocol.Partitions;
 import dev.ramjet.storage.StoreShard;
+import dev.ramjet.storage.access.ExportSink;
 import dev.ramjet.storage.access.LogExport;
 import dev.ramjet.storage.access.LogWalk;
 import dev.ramjet.storage.access.Outcome;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * end. It is stale if the log may lack a delete that came after its mark, as for a replica that has
  * been away for too long.
  */
-public final class Exporter implements LogExport.Sink {
+public final class Exporter implements ExportSink {
   /** Takes each reply, and releases it. */
   public interface Listener {
     /** Unless it is the last, {@link Exporter#next} or {@link Exporter#close} must follow. */

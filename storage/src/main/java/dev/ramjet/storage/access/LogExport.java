@@ -36,28 +36,6 @@ import org.jspecify.annotations.Nullable;
  * <p>It hands over a batch at a time, and only when asked, but reads a little ahead.
  */
 public final class LogExport implements AutoCloseable {
-  /** Takes what an export finds, in no order and perhaps twice. Views last for the call. */
-  public interface Sink {
-    /** Whether a label between the two stamps is of interest. */
-    boolean wants(Label label);
-
-    void onRecord(StoredRecord current);
-
-    /** The key was deleted or has expired. It may have been written again since. */
-    void onDelete(Digest key);
-
-    void onTruncation(Label label);
-
-    /** Fetches a damaged record from another copy if it can, and then runs {@code then}. */
-    void mend(Digest key, Runnable then);
-
-    /** The key's current version is damaged or, if the outcome says so, cannot be read at all. */
-    void onLost(Digest key, Outcome outcome);
-
-    /** After {@code UNREADABLE} or {@code STOPPED} it cannot go on. */
-    void onBatchEnd(Outcome outcome, boolean finished);
-  }
-
   private static final int BATCH_BYTES = 1 << 20;
 
   /** What a label counts toward a batch, so that one which finds few records still ends. */
@@ -69,10 +47,10 @@ public final class LogExport implements AutoCloseable {
 
   private final ShardLog log;
   private final DiskQueue disk;
-  private final KeyedAccess access;
+  private final ExportLookups lookups;
   private final LogWalk walk;
   private final Stamp upTo;
-  private final Sink sink;
+  private final ExportSink sink;
   private final Prefetch prefetch;
 
   /** The first may hold rows that wait for the index. */
@@ -95,15 +73,14 @@ public final class LogExport implements AutoCloseable {
   private boolean inBatch;
   private long batchBytes;
 
-  private int lookups;
   private boolean closed;
 
   /** All writes up to {@code upTo} must be flushed. It closes the walk. */
   public LogExport(
-      ShardLog log, DiskQueue disk, KeyedAccess access, LogWalk walk, Stamp upTo, Sink sink) {
+      ShardLog log, DiskQueue disk, KeyedAccess access, LogWalk walk, Stamp upTo, ExportSink sink) {
     this.log = log;
     this.disk = disk;
-    this.access = access;
+    lookups = new ExportLookups(log, access, sink);
     this.walk = walk;
     this.upTo = upTo;
     this.sink = sink;
@@ -140,7 +117,7 @@ public final class LogExport implements AutoCloseable {
       return (batchBytes < BATCH_BYTES && hasRowsLeft() && advance(idleWindows.getFirst()))
           || delivers;
     }
-    if (lookups > 0) {
+    if (!lookups.isIdle()) {
       return false;
     }
     inBatch = false;
@@ -212,14 +189,6 @@ public final class LogExport implements AutoCloseable {
     if (!next.equals(source)) {
       source = next;
       fullBytes = walk.fullBytes();
-    }
-  }
-
-  private void emit(StoredRecord current) {
-    if (current.label().isExpiredAt(log.clock().expiryTimeSeconds())) {
-      sink.onDelete(current.label().digest());
-    } else {
-      sink.onRecord(current);
     }
   }
 
@@ -342,7 +311,7 @@ public final class LogExport implements AutoCloseable {
     }
 
     private void lookUp(int row) {
-      new Lookup(keys[row], new Stamp(epochs[row], sequences[row])).start();
+      lookups.start(keys[row], new Stamp(epochs[row], sequences[row]));
     }
 
     private void prefetchFrom(int first) {
@@ -384,7 +353,7 @@ public final class LogExport implements AutoCloseable {
                 : null;
         if (record != null && record.label().kind() == RecordKind.VALUE) {
           batchBytes += record.label().recordBytes();
-          emit(record);
+          lookups.emit(record);
         } else {
           batchBytes += mostPlainBytes[row];
           lookUp(row);
@@ -392,58 +361,6 @@ public final class LogExport implements AutoCloseable {
       }
       count = 0;
       idleWindows.add(this);
-    }
-  }
-
-  /**
-   * Fetches one version of a key, wherever it is, if it is current. A later one has a label of its
-   * own, and may be far larger than the batch has allowed for.
-   */
-  private final class Lookup implements Operation {
-    private final Digest key;
-    private final Stamp stamp;
-    private boolean damaged;
-    private boolean mendTried;
-
-    Lookup(Digest key, Stamp stamp) {
-      this.stamp = stamp;
-      this.key = new Digest().set(key);
-    }
-
-    void start() {
-      lookups++;
-      access.execute(this);
-    }
-
-    @Override
-    public Digest key() {
-      return key;
-    }
-
-    @Override
-    public void decide(@Nullable StoredRecord current, Change change) {
-      if (current == null) {
-        sink.onDelete(key);
-      } else if (!current.label().isAfter(stamp)) {
-        damaged = current.label().kind() == RecordKind.DAMAGED;
-        if (!damaged) {
-          emit(current);
-        }
-      }
-    }
-
-    @Override
-    public void finish(Outcome outcome) {
-      if (damaged && !mendTried) {
-        damaged = false;
-        mendTried = true;
-        sink.mend(key, () -> access.execute(this));
-        return;
-      }
-      if (damaged || outcome == Outcome.UNREADABLE) {
-        sink.onLost(key, outcome);
-      }
-      lookups--;
     }
   }
 }

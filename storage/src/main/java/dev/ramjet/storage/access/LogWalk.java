@@ -5,6 +5,8 @@ import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.SegmentTrailer;
 import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.Summary;
+import dev.ramjet.storage.log.ClosedSegment;
+import dev.ramjet.storage.log.LogSearch;
 import dev.ramjet.storage.log.Segment;
 import dev.ramjet.storage.log.SegmentImage;
 import dev.ramjet.storage.log.SegmentPool;
@@ -48,8 +50,8 @@ public final class LogWalk implements AutoCloseable {
 
   private final ShardLog log;
   private final DiskQueue disk;
-  private final SegmentPool.Search search;
-  private final ArrayDeque<SegmentPool.Closed> unread = new ArrayDeque<>();
+  private final LogSearch search;
+  private final ArrayDeque<ClosedSegment> unread = new ArrayDeque<>();
   private final ArrayDeque<Listing> listings = new ArrayDeque<>();
 
   private Position position;
@@ -68,7 +70,7 @@ public final class LogWalk implements AutoCloseable {
   public LogWalk(ShardLog log, DiskQueue disk, Stamp after, boolean deletesOnly, Position start) {
     this.log = log;
     this.disk = disk;
-    search = new SegmentPool.Search(log.shard(), after, deletesOnly);
+    search = new LogSearch(log.shard(), log.partitionStep(), after, deletesOnly);
     unfetched = position = start;
   }
 
@@ -167,7 +169,7 @@ public final class LogWalk implements AutoCloseable {
     unfetched = new Position(fromUse, pool.openUses(log.shard()));
   }
 
-  private void readSummary(SegmentPool.Closed next) {
+  private void readSummary(ClosedSegment next) {
     Segment segment = next.segment();
     long use = next.trailer().header().use();
 
@@ -194,7 +196,7 @@ public final class LogWalk implements AutoCloseable {
   }
 
   /** The summary is damaged, or is being erased. */
-  private void readWhole(SegmentPool.Closed next) {
+  private void readWhole(ClosedSegment next) {
     SegmentImage image = new SegmentImage(log.pool().geometry(), disk);
     image.load(
         next.segment(),
@@ -207,7 +209,7 @@ public final class LogWalk implements AutoCloseable {
         });
   }
 
-  private void onRead(SegmentPool.Closed from, @Nullable Summary summary) {
+  private void onRead(ClosedSegment from, @Nullable Summary summary) {
     reading = false;
     log.reader().holdStop(-1);
     if (summary != null) {

@@ -184,7 +184,7 @@ public final class ShardIndex implements AutoCloseable {
     return key;
   }
 
-  private void entered(Run run, long key, long place) {
+  void entered(Run run, long key, long place) {
     run.records += IndexEntry.has(key, IndexEntry.DELETED) ? 0 : 1;
     census.entered(key, place);
   }
@@ -227,12 +227,12 @@ public final class ShardIndex implements AutoCloseable {
         && recordsIn(partition) <= ranges * entriesPerRange();
   }
 
-  private long entriesPerRange() {
+  long entriesPerRange() {
     return (long) Run.MAX_RANGE_PAGES * shape.entriesPerPage();
   }
 
   /** The stored range that has this tag, cut down to what one step can go through. */
-  private StoredRange narrowAround(int partition, long tag) {
+  StoredRange narrowAround(int partition, long tag) {
     Run run = run(partition);
     storedRanges -= run.storedRangeCount();
     owingRanges -= run.owingRanges;
@@ -366,7 +366,7 @@ public final class ShardIndex implements AutoCloseable {
   }
 
   /** Picks expired entries and counts them out, and notes when the others expire. */
-  private EntryFilter expiring(Run run, long nowSeconds, EntryFilter keep) {
+  EntryFilter expiring(Run run, long nowSeconds, EntryFilter keep) {
     return (key, place) -> {
       long expiry = IndexEntry.expiredBySeconds(place, nowSeconds);
       if (expiry > nowSeconds || keep.test(key, place)) {
@@ -382,112 +382,16 @@ public final class ShardIndex implements AutoCloseable {
     return run(partition).rangeOf(tag).size();
   }
 
-  // Index files
-
-  /**
-   * Writes out the entries of the range that starts at {@code fromTag}. A flash index reads them
-   * from there afterwards, and forgets their changes. Returns the tag to go on from, which is the
-   * same if it has only cut the range down.
-   *
-   * @param slice the whole stored range
-   * @param keep picks the expired entries that must stay
-   */
-  public long merge(long fromTag, Slice slice, long nowSeconds, EntryFilter keep, PageSink file) {
-    int partition = slice.partition;
-    requirePaid(partition, fromTag);
-    if (flash && narrowAround(partition, fromTag).endTag < slice.endTag) {
-      return fromTag;
-    }
-    scratch.clear();
-    long endTag = collect(partition, fromTag, Integer.MAX_VALUE, slice, scratch);
-    if (!flash) {
-      for (int next = 0; next < scratch.count(); ) {
-        next += file.add(partition, scratch, next, scratch.count());
-      }
-      return endTag;
-    }
-    while (endTag < slice.endTag) {
-      endTag = collect(partition, endTag, Integer.MAX_VALUE, slice, scratch);
-    }
-    Run run = run(partition);
-    run.forget(fromTag, endTag);
-    scratch.removeIf(expiring(run, nowSeconds, keep));
-    keepTombstonesInRam(run, scratch);
-    store(partition, slice.range(), scratch, nowSeconds, file);
-    return endTag;
-  }
-
-  /** They are removed when flushed, with no time to read a page. Their whole tags stay. */
-  private static void keepTombstonesInRam(Run run, Entries merged) {
-    boolean any = false;
-    for (int i = 0; i < merged.count(); i++) {
-      long tag = merged.tag(i);
-      if (IndexEntry.has(merged.key(i), IndexEntry.DELETED) && !run.rangeOf(tag).has(tag)) {
-        any = true;
-        for (int j = merged.countBelow(tag); j < merged.count() && merged.tag(j) == tag; j++) {
-          run.insert(merged.key(j), merged.place(j));
-        }
-      }
-    }
-    if (any) {
-      merged.removeIf((key, place) -> IndexEntry.has(key, IndexEntry.DELETED));
-    }
-  }
-
-  /**
-   * Takes a partition's next entries at a restart, in tag order, with their sets counted. Entries
-   * that share a tag must come together.
-   */
-  public void restore(int partition, Entries entries, long nowSeconds, PageSink file) {
-    Run run = run(partition);
-    for (int i = 0; i < entries.count(); i++) {
-      entered(run, entries.key(i), entries.place(i));
-      run.noteExpiry(IndexEntry.expiredBySeconds(entries.place(i), nowSeconds));
-      if (!flash) {
-        run.insert(entries.key(i), entries.place(i));
-      }
-    }
-    if (flash && entries.count() > 0) {
-      StoredRange last = run.storedRangeOf(entries.tag(0));
-      storedRanges += last.pageCount == 0 ? 0 : 1;
-      store(
-          partition,
-          last.pageCount == 0 ? last : run.splitStoredAt(entries.tag(0)),
-          entries,
-          nowSeconds,
-          file);
-    }
-  }
-
-  /** Makes these the entries of a stored range, which is split if they are too many for one. */
-  private void store(
-      int partition, StoredRange whole, Entries entries, long nowSeconds, PageSink file) {
-    int count = entries.count();
-    int pieces = Math.max(1, (int) Math.ceilDiv(count, entriesPerRange()));
-    whole.clear();
-    for (int from = 0, to; from < count; from = to) {
-      int last = Math.min(count, from + Math.ceilDiv(count, pieces)) - 1;
-      to = entries.countBelow(entries.tag(last) + 1);
-      StoredRange range = from == 0 ? whole : run(partition).splitStoredAt(entries.tag(from));
-      storedRanges += from == 0 ? 0 : 1;
-      for (int i = from; i < to; i++) {
-        long expiry = IndexEntry.expiredBySeconds(entries.place(i), nowSeconds);
-        range.earliestExpirySeconds = Math.min(range.earliestExpirySeconds, expiry);
-      }
-      for (int next = from; next < to; ) {
-        long fence = entries.tag(next);
-        next += file.add(partition, entries, next, to);
-        range.addPage(file.fileId(), file.lastPage(), fence);
-      }
-    }
-  }
-
   private static void requireHeld(int partition, long tag, Slice slice) {
     invariant(slice.holds(partition, tag), "the index is asked about a tag that it does not know");
   }
 
-  private void requirePaid(int partition, long tag) {
+  void requirePaid(int partition, long tag) {
     invariant(!owesTruncation(partition, tag), "the index is used where it owes a truncation");
+  }
+
+  void countStoredRanges(int more) {
+    storedRanges += more;
   }
 
   Run run(int partition) {

@@ -34,20 +34,6 @@ public final class SegmentPool {
   /** The next stretch of a device to be written with zeroes and added to the pool. */
   public record Growth(Device device, int deviceNumber, int segments, long sizeBytes) {}
 
-  /** A segment as it was when it was found closed. */
-  public record Closed(Segment segment, SegmentTrailer trailer) {
-    public boolean isStillThere() {
-      return trailer.equals(segment.trailer());
-    }
-  }
-
-  /**
-   * Picks the closed segments that may hold one shard's writes after a stamp.
-   *
-   * @param deletesOnly whether to pass over those with no tombstone or truncation
-   */
-  public record Search(int shard, Stamp after, boolean deletesOnly) {}
-
   private static final class Member {
     final Device device;
     final int firstSegment;
@@ -302,36 +288,14 @@ public final class SegmentPool {
    * Adds the first few segments that a search picks, from a use on, and returns the use to go on
    * from. That is past {@link #lastUse} once there are no more.
    */
-  public synchronized long findFrom(long fromUse, Search search, Collection<Closed> found) {
-    for (LogOrder.Group group : order.from(fromUse)) {
-      long endUse = group.segments.getLast().use() + 1;
-      if (endUse > fromUse && group.mayHoldAfter(search.after(), search.deletesOnly())) {
-        group.segments.stream()
-            .filter(segment -> segment.use() >= fromUse)
-            .forEach(segment -> addIfPicked(segment, search, found));
-        return endUse;
-      }
-    }
-    return Math.max(fromUse, lastUse + 1);
+  public synchronized long findFrom(
+      long fromUse, LogSearch search, Collection<ClosedSegment> found) {
+    return search.findFrom(order, fromUse, Math.max(fromUse, lastUse + 1), found);
   }
 
   /** Adds the segment that has this use, if there is one and the search picks it. */
-  public synchronized void findAt(long use, Search search, Collection<Closed> found) {
-    Segment segment = order.find(use);
-    if (segment != null) {
-      addIfPicked(segment, search, found);
-    }
-  }
-
-  private void addIfPicked(Segment segment, Search search, Collection<Closed> found) {
-    SegmentTrailer trailer = segment.trailer();
-    if (trailer != null
-        && (trailer.header().shard() == search.shard()
-            || trailer.header().shardCount() != plan.shardCount())
-        && trailer.newest().isAfter(search.after())
-        && (!search.deletesOnly() || trailer.deleteBytes() > 0)) {
-      found.add(new Closed(segment, trailer));
-    }
+  public synchronized void findAt(long use, LogSearch search, Collection<ClosedSegment> found) {
+    search.addIfPicked(order.find(use), found);
   }
 
   /** The uses of the segments that a shard has yet to close. */

@@ -8,6 +8,7 @@ import dev.ramjet.storage.format.Stamp;
 import dev.ramjet.storage.format.Superblock;
 import dev.ramjet.storage.index.Entries;
 import dev.ramjet.storage.index.IndexMemory;
+import dev.ramjet.storage.index.IndexMerger;
 import dev.ramjet.storage.index.IndexShape;
 import dev.ramjet.storage.index.ShardSets;
 import dev.ramjet.storage.indexfile.IndexParts;
@@ -180,7 +181,7 @@ final class IndexLoader {
     if (memory.isFlash()) {
       shard.writer().addSets(shard.index().sets().all());
     }
-    shard.index().restore(partition, entries, nowSeconds, shard.writer());
+    new IndexMerger(shard.index()).restore(partition, entries, nowSeconds, shard.writer());
     while (shard.writer().isFull()) {
       write(owner);
     }

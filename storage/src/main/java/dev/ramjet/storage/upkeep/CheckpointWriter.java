@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.ramjet.storage.device.DiskQueue;
 import dev.ramjet.storage.index.EntryFilter;
+import dev.ramjet.storage.index.IndexMerger;
 import dev.ramjet.storage.index.ShardIndex;
 import dev.ramjet.storage.index.Slice;
 import dev.ramjet.storage.indexfile.IndexWriter;
@@ -33,6 +34,7 @@ public final class CheckpointWriter {
   private final DiskQueue disk;
   private final Runnable wakeKeeper;
   private final EntryFilter unflushed;
+  private final IndexMerger merger;
   private final Slice slice = new Slice();
   private final LogLimit logLimit = new LogLimit();
   private @Nullable CheckpointRound round;
@@ -46,6 +48,7 @@ public final class CheckpointWriter {
     this.disk = disk;
     this.wakeKeeper = wakeKeeper;
     unflushed = log.unflushedEntries();
+    merger = new IndexMerger(log.index());
   }
 
   /** Takes a step of the latest round, and returns whether another could follow at once. */
@@ -92,7 +95,7 @@ public final class CheckpointWriter {
       if (!log.indexReader().fetchInOrder(partition, nextTag, slice)) {
         return false;
       }
-      nextTag = log.index().merge(nextTag, slice, log.clock().expiryTimeSeconds(), unflushed, file);
+      nextTag = merger.merge(nextTag, slice, log.clock().expiryTimeSeconds(), unflushed, file);
       if (nextTag == ShardIndex.END_OF_TAGS) {
         nextTag = 0;
         partition += log.partitionStep();

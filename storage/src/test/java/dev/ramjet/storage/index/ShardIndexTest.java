@@ -12,6 +12,7 @@ import dev.ramjet.storage.format.IndexPage;
 import dev.ramjet.storage.format.Label;
 import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
+import dev.ramjet.storage.indexfile.IndexRoom;
 import dev.ramjet.storage.support.NativeBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,7 @@ import org.agrona.CloseHelper;
 import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -163,6 +165,22 @@ class ShardIndexTest {
     checkEverything();
   }
 
+  @Test
+  void aSmallShardMayGatherAsManyChangesAsAnAverageOne() {
+    random = new Random(1);
+    open(IndexMode.FLASH, IndexEntry.TAG_BITS);
+    var room =
+        new IndexRoom(
+            index, new IndexMemory(IndexMode.FLASH, IndexMemory.FOLLOWS_KEYS), 16, List.of());
+    range(0, 4000).forEach(this::put);
+
+    room.tick(4000);
+    assertThat(room.mustWait(false)).isTrue();
+    room.tick(16_000_000);
+    assertThat(room.wantsMerge()).isFalse();
+    assertThat(room.mustWait(false)).isFalse();
+  }
+
   private void put(int key) {
     String set =
         twin.containsKey(key) ? twin.get(key).set() : SETS.get(random.nextInt(SETS.size()));
@@ -203,7 +221,9 @@ class ShardIndexTest {
     files.put(file.id, file);
     for (long tag = 0; tag < ShardIndex.END_OF_TAGS; ) {
       int pagesBefore = file.pages.size();
-      tag = index.merge(tag, wholeRange(partition, tag), nowSeconds, (key, place) -> false, file);
+      tag =
+          new IndexMerger(index)
+              .merge(tag, wholeRange(partition, tag), nowSeconds, (key, place) -> false, file);
       expectABoundedStep((long) (file.pages.size() - pagesBefore) * ENTRIES_PER_PAGE);
     }
   }

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.ramjet.storage.access.ExportSink;
 import dev.ramjet.storage.access.LogExport;
 import dev.ramjet.storage.access.LogWalk;
 import dev.ramjet.storage.access.Outcome;
@@ -88,7 +89,7 @@ class ExportTest extends InEachIndexMode {
     assertThat(export.deleted).singleElement().matches(Client.digest(lastToLeave)::sameAs);
   }
 
-  private final class Export implements LogExport.Sink {
+  private final class Export implements ExportSink {
     final List<String> values = new ArrayList<>();
     final List<Digest> deleted = new ArrayList<>();
     private final LogExport export;

@@ -2,6 +2,7 @@ package dev.ramjet.storage.simulation;
 
 import static dev.ramjet.storage.support.NativeBuffer.BLOCK_BYTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.ramjet.storage.access.LogWalk;
 import dev.ramjet.storage.device.SparseDevice;
@@ -72,6 +73,15 @@ class HugeDeviceTest {
     machine.start();
     assertThat(machine.startedBy("rebuilding the index")).isTrue();
     assertThat(client.getAll(IntStream.range(0, KEYS))).isEqualTo(expected);
+  }
+
+  @Test
+  void smallSegmentsAreRefusedOnADeviceThatWouldHaveMoreThanTheHeapHolds() {
+    machine.devices.add(new SparseDevice("huge", 60L << 40));
+
+    assertThatThrownBy(machine::start)
+        .hasMessageContaining("32KiB segments")
+        .hasMessageContaining("-Xmx");
   }
 
   private void addOldTrailer(long position, NativeBuffer into, int offset, int length) {

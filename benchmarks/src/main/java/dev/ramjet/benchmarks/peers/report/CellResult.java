@@ -44,17 +44,9 @@ public record CellResult(
   }
 
   private String lineOf(Comparison each) {
-    return "%s %s at %s µs of CPU; %s %s at %s µs; ratio %s %s %s"
-        .formatted(
-            each.target().measure().label(),
-            each.figureOf(each.ours()),
-            Comparison.cpuOf(each.ours()),
-            each.peer(),
-            each.figureOf(each.theirs()),
-            Comparison.cpuOf(each.theirs()),
-            each.ratio().label(),
-            each.target().label(),
-            each.verdictLabel())
+    return (each.target().measure().label()
+            + " %s at %s µs of CPU; %s %s at %s µs; ratio %s %s %s"
+                .formatted(each.columns().toArray()))
         .strip();
   }
 }

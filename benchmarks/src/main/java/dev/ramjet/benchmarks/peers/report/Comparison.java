@@ -31,6 +31,19 @@ public record Comparison(String peer, Target target, List<Sample> ours, List<Sam
     };
   }
 
+  /** Our figure and CPU time, the peer with its two, the ratio, the target and the verdict. */
+  List<String> columns() {
+    return List.of(
+        figureOf(ours),
+        cpuOf(ours),
+        peer,
+        figureOf(theirs),
+        cpuOf(theirs),
+        ratio().label(),
+        target.label(),
+        verdictLabel());
+  }
+
   private static String deviceBytes(List<Sample> turns) {
     Spread bytes =
         Spread.of(turns, turn -> turn.cost().deviceReadBytes() + turn.cost().deviceWrittenBytes());
@@ -38,14 +51,14 @@ public record Comparison(String peer, Target target, List<Sample> ours, List<Sam
   }
 
   /** One side's figure, with a dagger if it is a rate that the load may have held back. */
-  String figureOf(List<Sample> side) {
+  private String figureOf(List<Sample> side) {
     boolean isLoadBound =
         target.measure() == Measure.RATE
             && Spread.of(side, Sample::loadCores).median() > BUSY_LOAD_CORES;
     return Spread.of(side, target.measure()::of).label() + (isLoadBound ? "†" : "");
   }
 
-  static String cpuOf(List<Sample> side) {
+  private static String cpuOf(List<Sample> side) {
     return Spread.figure(Spread.of(side, Measure.CPU::of).median());
   }
 }

@@ -43,17 +43,10 @@ final class Tables {
   }
 
   private static String lineOf(Row row) {
-    Comparison each = row.comparison();
+    String title = "`" + row.cell().name() + "`: " + row.cell().title() + row.measureSuffix();
     return line(
-        "`" + row.cell().name() + "`: " + row.cell().title() + row.measureSuffix(),
-        each.figureOf(each.ours()),
-        Comparison.cpuOf(each.ours()),
-        each.peer(),
-        each.figureOf(each.theirs()),
-        Comparison.cpuOf(each.theirs()),
-        each.ratio().label(),
-        each.target().label(),
-        each.verdictLabel());
+        Stream.concat(Stream.of(title), row.comparison().columns().stream())
+            .toArray(String[]::new));
   }
 
   private static String settings(List<CellResult> cells) {
