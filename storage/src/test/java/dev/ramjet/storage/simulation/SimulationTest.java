@@ -18,6 +18,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * proportions and mix of work, then lives through several runs, each ended by a stop, a kill, a
  * failed write or a power cut. {@code -Dseeds=100000} makes it a soak.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class SimulationTest {
   private static final int RUNS = 6;
 
