@@ -141,9 +141,9 @@ public final class StoreShard implements AutoCloseable {
     return new Scan(log, scans, set, partitions);
   }
 
-  /** Prepares a scan of a whole partition as housekeeping. */
-  public Scan scanForCopy(int partition) {
-    return new Scan(log, copyScans, null, List.of(new Scan.Start(partition, null)));
+  /** Prepares a scan of all of a partition's sets as housekeeping. */
+  public Scan scanForCopy(Scan.Start start) {
+    return new Scan(log, copyScans, null, List.of(start));
   }
 
   public Scheduler scheduler() {

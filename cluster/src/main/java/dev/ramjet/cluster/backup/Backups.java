@@ -26,6 +26,9 @@ public final class Backups {
   private final List<PrimaryLink> links = new ArrayList<>();
   private final BitSet released = new BitSet();
 
+  /** The partitions of which a full copy began in this run, and was not dropped since. */
+  private final BitSet copyBegun = new BitSet();
+
   public Backups(LocalShard shard) {
     this.shard = shard;
     sessions = new Session[shard.rules().partitionCount()];
@@ -50,6 +53,7 @@ public final class Backups {
       boolean wasReleased = released.get(partition);
       released.set(partition, belongsElsewhere(partition));
       if (released.get(partition) && !wasReleased) {
+        copyBegun.clear(partition);
         shard.store().clear(Clearing.release(partition, () -> released.get(partition)));
       }
     });
@@ -80,6 +84,17 @@ public final class Backups {
     }
     sessions[session.partition] = session;
     return true;
+  }
+
+  void onWiped(Session session) {
+    session.onWiped();
+    copyBegun.set(session.partition);
+  }
+
+  /** A primary that has skipped a map cannot know that this node dropped what it had copied. */
+  Stamp markOf(int partition, Stamp copiedThrough) {
+    Stamp stored = shard.store().marks().of(partition);
+    return copyBegun.get(partition) ? Stamp.later(stored, copiedThrough) : stored;
   }
 
   @Nullable Session sessionOf(int partition) {

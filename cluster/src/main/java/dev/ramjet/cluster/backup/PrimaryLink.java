@@ -200,14 +200,19 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
 
   @Override
   public void open(
-      int number, int partition, int epoch, Stamp primaryMark, Stamp oldestUsefulMark) {
+      int number,
+      int partition,
+      int epoch,
+      Stamp primaryMark,
+      Stamp oldestUsefulMark,
+      Stamp copiedThrough) {
     Session session = new Session(this, number, partition, epoch);
     if (!backups.open(session)) {
       out.refuse(number, partition);
       return;
     }
     awaitFlush(unread.getFirst()); // What it holds already counts as the primary's from now.
-    Stamp mark = shard.store().marks().of(partition);
+    Stamp mark = backups.markOf(partition, copiedThrough);
     if (oldestUsefulMark.isAfter(mark)) {
       out.needsCopy(number, partition);
     } else {
@@ -241,7 +246,10 @@ final class PrimaryLink implements Wire.Listener, ToBackup {
       backups.refuse(session);
     } else {
       session.isSettled = false;
-      clear(session, Clearing.drop(partition, stamp, () -> session.isOpen), session::onWiped);
+      clear(
+          session,
+          Clearing.drop(partition, stamp, () -> session.isOpen),
+          () -> backups.onWiped(session));
     }
   }
 

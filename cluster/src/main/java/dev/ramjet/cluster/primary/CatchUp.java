@@ -113,7 +113,13 @@ final class CatchUp implements AutoCloseable {
       Stamp oldestUseful =
           follower.isListed ? Stamp.NONE : Stamp.later(floor, new Stamp(assignment.lineage(), 1));
       link.out()
-          .open(session, follower.partition(), assignment.epoch(), part.primaryMark, oldestUseful);
+          .open(
+              session,
+              follower.partition(),
+              assignment.epoch(),
+              part.primaryMark,
+              oldestUseful,
+              follower.bookmark == null ? Stamp.NONE : follower.bookmark.through());
     }
     link.out().askReport(session);
   }
@@ -320,6 +326,8 @@ final class CatchUp implements AutoCloseable {
     for (Part part : partsIn(Follower.State.FILLING)) {
       if (floor.isAfter(part.mark) && !isStillInSync(part)) {
         primaries.requireCopy(part.follower);
+      } else if (part.follower.bookmark != null) {
+        part.follower.state = Follower.State.COPYING;
       } else {
         part.follower.onAllSent(sequence, shard.nowNanos());
       }

@@ -27,11 +27,15 @@ final class Filling {
   private final List<Follower> idleListed = new ArrayList<>();
   private final List<Follower> idleLearners = new ArrayList<>();
   private final ArrayDeque<Follower> toCopy = new ArrayDeque<>();
+  private final ArrayDeque<Follower> toResume = new ArrayDeque<>();
   private @Nullable CatchUp ofListed;
   private @Nullable CatchUp ofLearners;
   private @Nullable FullCopy copy;
   private long admittedAtNanos;
   private boolean admitsLearners;
+
+  /** No new copy begins before an interrupted one goes on, or none might ever end. */
+  private boolean hasInterrupted;
 
   Filling(LocalShard shard, Primaries primaries, BackupLink link) {
     this.shard = shard;
@@ -47,6 +51,8 @@ final class Filling {
     idleListed.clear();
     idleLearners.clear();
     toCopy.clear();
+    toResume.clear();
+    hasInterrupted = false;
   }
 
   boolean admitsLearners() {
@@ -54,11 +60,14 @@ final class Filling {
   }
 
   void offer(Follower follower) {
+    hasInterrupted |= follower.isInterrupted();
     if (link.peerMapVersion() < follower.reign.assignment().revision()) {
       return;
     }
     if (follower.state == Follower.State.NEEDS_COPY) {
       toCopy.add(follower);
+    } else if (follower.state == Follower.State.COPYING) {
+      toResume.add(follower);
     } else if (follower.state == Follower.State.IDLE
         && shard.nowNanos() - follower.retryAtNanos >= 0) {
       if (follower.isListed) {
@@ -96,7 +105,7 @@ final class Filling {
   }
 
   boolean hasLearners() {
-    return ofLearners != null || copy != null || !toCopy.isEmpty();
+    return ofLearners != null || copy != null || !toCopy.isEmpty() || !toResume.isEmpty();
   }
 
   /** Returns whether another step could follow at once. */
@@ -109,7 +118,11 @@ final class Filling {
     if (copy != null && copy.isOver()) {
       copy = null;
     }
-    while (copy == null && !toCopy.isEmpty() && link.hasRoomForFilling()) {
+    while (copy == null && !toResume.isEmpty()) {
+      Follower next = toResume.remove();
+      copy = next.state == Follower.State.COPYING ? new FullCopy(shard, primaries, next) : null;
+    }
+    while (copy == null && !hasInterrupted && !toCopy.isEmpty() && link.hasRoomForFilling()) {
       Follower next = toCopy.remove();
       copy = mayWipe(next) ? new FullCopy(shard, primaries, next) : null;
     }

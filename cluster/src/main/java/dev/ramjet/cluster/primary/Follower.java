@@ -1,6 +1,9 @@
 package dev.ramjet.cluster.primary;
 
+import dev.ramjet.cluster.stream.Version;
 import java.time.Duration;
+import org.agrona.collections.LongHashSet;
+import org.jspecify.annotations.Nullable;
 
 /** What a primary knows of one other copy of one partition. */
 final class Follower {
@@ -51,6 +54,12 @@ final class Follower {
   /** Whether it knows of a committed write that the primary lacks. */
   boolean contradicts;
 
+  /** Where its full copy would go on after a broken link. Null if it would start again. */
+  FullCopy.@Nullable Bookmark bookmark;
+
+  /** While its full copy reads a window: the mixes of the keys that have been written meanwhile. */
+  @Nullable LongHashSet writtenInWindow;
+
   Follower(Reign reign, BackupLink link, long nowNanos) {
     this.reign = reign;
     this.link = link;
@@ -67,6 +76,21 @@ final class Follower {
 
   boolean isIn(int number, State wanted) {
     return session == number && state == wanted;
+  }
+
+  /** Whether its full copy was interrupted, and it has yet to be caught up to go on. */
+  boolean isInterrupted() {
+    return bookmark != null
+        && (state == State.IDLE || state == State.COMPARING || state == State.FILLING);
+  }
+
+  void onWrite(Version version) {
+    if (getsWrites()) {
+      link.out().version(version);
+    }
+    if (writtenInWindow != null) {
+      writtenInWindow.add(version.key().mixed());
+    }
   }
 
   boolean getsWrites() {
@@ -132,11 +156,17 @@ final class Follower {
   }
 
   void onClosed(long nowNanos) {
+    bookmark = null;
+    onDisconnected(nowNanos);
+  }
+
+  void onDisconnected(long nowNanos) {
     if (isCaughtUp()) {
       behindSinceNanos = nowNanos;
     }
     state = State.IDLE;
     session = 0;
+    writtenInWindow = null;
     isSettled = false;
     retryAtNanos = nowNanos + RETRY_NANOS;
     reign.touch();

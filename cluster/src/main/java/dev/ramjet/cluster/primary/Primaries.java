@@ -283,6 +283,7 @@ public final class Primaries {
   void requireCopy(Follower follower) {
     follower.state = Follower.State.NEEDS_COPY;
     follower.isSettled = false;
+    follower.bookmark = null;
     reviewDue = true;
   }
 
@@ -290,7 +291,7 @@ public final class Primaries {
     for (Reign reign : reigns) {
       Follower follower = reign.followerOn(link);
       if (follower != null) {
-        follower.onClosed(shard.nowNanos());
+        follower.onDisconnected(shard.nowNanos());
       }
     }
     mender.onDisconnected(link);
@@ -397,6 +398,7 @@ public final class Primaries {
         }
         if (!follower.isSettled && follower.isCaughtUp() && committed >= follower.wholeAt) {
           follower.isSettled = true;
+          follower.bookmark = null;
           follower.link.out().settle(reign.partition());
         }
       }

@@ -186,9 +186,7 @@ final class Reign {
       return;
     }
     for (int i = 0; i < followers.size(); i++) {
-      if (followers.get(i).getsWrites()) {
-        followers.get(i).link.out().version(version);
-      }
+      followers.get(i).onWrite(version);
     }
     touch();
   }

@@ -12,8 +12,16 @@ public interface ToBackup {
    * Adds a partition to a session.
    *
    * @param oldestUsefulMark a backup whose mark is older needs a full copy
+   * @param copiedThrough {@code NONE}, unless a full copy was interrupted after the backup had
+   *     flushed the writes up to this stamp. It stands for the mark, if the backup still has them.
    */
-  void open(int session, int partition, int epoch, Stamp primaryMark, Stamp oldestUsefulMark);
+  void open(
+      int session,
+      int partition,
+      int epoch,
+      Stamp primaryMark,
+      Stamp oldestUsefulMark,
+      Stamp copiedThrough);
 
   /** Asks for the next page of what the backup holds past the marks of a session's partitions. */
   void askReport(int session);

@@ -86,9 +86,15 @@ public final class ToBackupCodec implements ToBackup {
 
   @Override
   public void open(
-      int session, int partition, int epoch, Stamp primaryMark, Stamp oldestUsefulMark) {
+      int session,
+      int partition,
+      int epoch,
+      Stamp primaryMark,
+      Stamp oldestUsefulMark,
+      Stamp copiedThrough) {
     ByteBuf out = frame().writeByte(OPEN).writeInt(session).writeShort(partition).writeInt(epoch);
     Fields.writeStamp(Fields.writeStamp(out, primaryMark), oldestUsefulMark);
+    Fields.writeStamp(out, copiedThrough);
   }
 
   @Override
@@ -141,6 +147,7 @@ public final class ToBackupCodec implements ToBackup {
               in.readInt(),
               in.readUnsignedShort(),
               in.readInt(),
+              Fields.readStamp(in),
               Fields.readStamp(in),
               Fields.readStamp(in));
       case ASK_REPORT -> to.askReport(in.readInt());

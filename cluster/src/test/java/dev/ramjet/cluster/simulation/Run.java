@@ -43,6 +43,7 @@ final class Run implements Agent.Host {
   Message.Condition condition = Message.Condition.SERVING;
   String dismissal;
   boolean isPolling;
+  boolean skipsMaps;
 
   private final Cluster cluster;
   private final World world;
@@ -348,7 +349,9 @@ final class Run implements Agent.Host {
 
   @Override
   public void onMap(ClusterMap map, long timeSeconds) {
-    node.onMap(host.clusterId(), map, timeSeconds);
+    if (!skipsMaps) {
+      node.onMap(host.clusterId(), map, timeSeconds);
+    }
   }
 
   @Override
