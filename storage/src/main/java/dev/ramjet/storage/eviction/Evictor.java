@@ -50,6 +50,10 @@ public final class Evictor implements AutoCloseable {
   private final VictimSampler sampler;
   private final ArrayDeque<Victim> victims = new ArrayDeque<>();
   private final LongHashSet addressesInFlight = new LongHashSet();
+
+  /** Victims that cannot go just now. Until the next tick, the next worst go in their place. */
+  private final LongHashSet passedOver = new LongHashSet();
+
   private final Entries candidates = new Entries();
   private Copies copies = Copies.ALONE;
   private long bytesInFlight;
@@ -77,7 +81,7 @@ public final class Evictor implements AutoCloseable {
             log,
             readTimes,
             partition -> copies.mayEvictHere(partition) || copies.mayAskPrimary(partition),
-            address -> !addressesInFlight.contains(address));
+            address -> !addressesInFlight.contains(address) && !passedOver.contains(address));
     crowding.publish(log, 0);
   }
 
@@ -95,6 +99,7 @@ public final class Evictor implements AutoCloseable {
     ticksAwaited = access.bytesAwaitingEviction() > 0 ? ticksAwaited + 1 : 0;
     failuresLeft = MOST_IN_FLIGHT;
     foundNone = false;
+    passedOver.clear();
     if (++idleTicks == STALE_TICKS) {
       victims.clear();
       sampler.forget();
@@ -234,6 +239,7 @@ public final class Evictor implements AutoCloseable {
             record);
       }
       if (access.isWaitedFor(label.digest())) {
+        passedOver.add(victim.address());
         return false;
       }
       copies.askPrimary(label.digest(), label.stamp(), crowding.isAwaited(), this);
