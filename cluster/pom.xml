@@ -42,6 +42,8 @@
             <!-- Simulated processes are killed with frames in flight, and their failures are meant. -->
             <io.netty.leakDetection.level>disabled</io.netty.leakDetection.level>
             <org.slf4j.simpleLogger.defaultLogLevel>off</org.slf4j.simpleLogger.defaultLogLevel>
+            <!-- For the seeds of SimulationTest, which take most of the time. -->
+            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
           </systemPropertyVariables>
         </configuration>
       </plugin>

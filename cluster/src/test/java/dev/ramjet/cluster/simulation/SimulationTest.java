@@ -4,6 +4,8 @@ import dev.ramjet.cluster.map.NamespaceRules;
 import dev.ramjet.storage.Seeds;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -12,6 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * seed picks a cluster and a load, and lets faults loose on them. {@code -Dseeds=100000} makes it a
  * soak.
  */
+@Execution(ExecutionMode.CONCURRENT)
 class SimulationTest {
   private World world;
   private Clients clients;
