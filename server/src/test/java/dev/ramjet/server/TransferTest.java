@@ -11,6 +11,7 @@ import dev.ramjet.protocol.ResultCode;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.RawClient;
+import dev.ramjet.server.testing.TestCluster;
 import dev.ramjet.server.testing.TestNode;
 import dev.ramjet.server.transfer.Batch;
 import dev.ramjet.server.transfer.Lane;
@@ -34,12 +35,17 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** A node's side of backup and restore, with requests that the tools would not send. */
+/** A node's side of backup and restore, request by request. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TransferTest {
   private static final int TTL_OFFSET = 18;
+  private static final int RECORDS = 50;
   private static final Key KEY = new Key("test", null, 1);
   private static final BitSet ALL = Marks.NOTHING.partitions();
+
+  /** Its segments are small enough that a few records close some. */
+  private static final String SECOND_NAMESPACE =
+      "[namespace.closed]\ndevices = [{ path = 'closed.dat', size = '16MiB' }]";
 
   @AutoClose private static final TestNode node = new TestNode();
   private static Lane lane;
@@ -47,8 +53,12 @@ class TransferTest {
   @BeforeAll
   static void start() throws IOException {
     node.start("threads = 1");
-    ByteBuf answer = ask(node.connect(), new TransferRequest.Describe());
-    lane = new Lane(TransferCodec.readLayout(answer).run(), "test", 0);
+    lane = firstLaneOf(node, "test");
+  }
+
+  private static Lane firstLaneOf(TestNode host, String namespace) throws IOException {
+    ByteBuf answer = ask(host.connect(), new TransferRequest.Describe());
+    return new Lane(TransferCodec.readLayout(answer).run(), namespace, 0);
   }
 
   private static byte[] bytesOf(TransferRequest request) {
@@ -171,5 +181,61 @@ class TransferTest {
         .isEqualTo(ResultCode.PARTITION_UNAVAILABLE);
     assertThat(TransferCodec.readRefusal(send(node.connect(), newer)).reason())
         .contains("another release");
+  }
+
+
+  @Test
+  void anExportThatCannotReadHasTheToolAskAgainIfAnotherCopyIsInSync() throws IOException {
+    try (TestCluster cluster = new TestCluster()) {
+      for (int i = 0; i < 3; i++) {
+        cluster.node(i).start(cluster.settings(i).replace("1MiB", "0") + SECOND_NAMESPACE);
+      }
+      cluster.awaitReplicated();
+      TestNode failing = cluster.node(0).reachedAlone();
+      fillAndFailReads(failing);
+
+      // In this order, since the node gives way once it has failed to read a record.
+      for (String namespace : List.of("closed", "test")) {
+        assertThat(TransferCodec.readRefusal(exportAll(failing, namespace)))
+            .as(namespace)
+            .extracting(Refusal::code)
+            .isEqualTo(ResultCode.PARTITION_UNAVAILABLE);
+      }
+    }
+  }
+
+  @Test
+  void anExportThatCannotReadTheOnlyCopySaysWhatIsLost() throws IOException {
+    try (TestNode only = new TestNode()) {
+      only.start("threads = 1\n[namespace.test]\ncache = '0'\n" + SECOND_NAMESPACE);
+      fillAndFailReads(only);
+
+      assertThat(TransferCodec.readRefusal(exportAll(only, "closed")))
+          .extracting(Refusal::code)
+          .isEqualTo(ResultCode.SERVER_ERROR);
+      ByteBuf reply = exportAll(only, "test");
+      assertThat(TransferCodec.readRefusal(reply)).isNull();
+      assertThat(TransferCodec.readBatch(reply).lost()).hasSize(RECORDS);
+    }
+  }
+
+  /**
+   * The records of {@code test} stay in an open segment, whose keys are known without a read. In
+   * {@code closed} an export must read even to learn the keys.
+   */
+  private static void fillAndFailReads(TestNode host) {
+    for (int i = 0; i < RECORDS; i++) {
+      host.client().put(null, new Key("closed", null, i), new Bin("v", new byte[30 << 10]));
+      host.client().put(null, new Key("test", null, i), new Bin("v", i));
+    }
+    host.devices().failReads();
+  }
+
+  /** Returns the first reply. */
+  private static ByteBuf exportAll(TestNode host, String namespace) throws IOException {
+    Lane first = firstLaneOf(host, namespace);
+    return send(
+        host.connect(),
+        bytesOf(new TransferRequest.Export(first, Marks.NOTHING, null, Duration.ZERO, false)));
   }
 }
