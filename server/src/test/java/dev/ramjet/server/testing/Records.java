@@ -1,5 +1,6 @@
 package dev.ramjet.server.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -13,6 +14,8 @@ import com.aerospike.client.Key;
 import com.aerospike.client.Operation;
 import com.aerospike.client.Record;
 import com.aerospike.client.ResultCode;
+import com.aerospike.client.Value;
+import com.aerospike.client.command.ParticleType;
 import com.aerospike.client.policy.BatchWritePolicy;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,7 +92,7 @@ public final class Records {
       int number = writes;
       Function<Key, BatchRecord> write =
           key -> {
-            Bin bin = new Bin(BIN, value(key, new Version(writes++, bytes)));
+            Bin bin = binOf(value(key, new Version(writes++, bytes)));
             return new BatchWrite(policy, key, Operation.array(Operation.put(bin)));
           };
       for (BatchRecord row : run(round, batchRows, write)) {
@@ -212,6 +215,11 @@ public final class Records {
           .filter(each -> each.resultCode == ResultCode.NO_RESPONSE)
           .forEach(each -> each.resultCode = e.getResultCode());
     }
+  }
+
+  /** It takes ASCII only, and spares the client two passes that go a character at a time. */
+  private static Bin binOf(String text) {
+    return new Bin(BIN, new Value.BytesValue(text.getBytes(ISO_8859_1), ParticleType.STRING));
   }
 
   private static String value(Key key, Version version) {
