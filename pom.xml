@@ -37,7 +37,9 @@
     <jmh.version>1.37</jmh.version>
     <!-- In a run of a minute or two, the optimizing compiler takes more time than it saves. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
-    <test.jvm>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" -XX:+UseSerialGC -Xms768m ${test.jit}</test.jvm>
+    <!-- A node collects all garbage as it starts, and the tests start hundreds. -->
+    <test.gc>-XX:+UseSerialGC -Xms768m -XX:+DisableExplicitGC</test.gc>
+    <test.jvm>"@${maven.multiModuleProjectDirectory}/bin/jvm.options" ${test.gc} ${test.jit}</test.jvm>
     <fuzz.duration>3s</fuzz.duration>
     <ratis.version>3.3.0</ratis.version>
     <slf4j.version>2.0.20</slf4j.version>

@@ -11,6 +11,7 @@ import com.aerospike.client.ResultCode;
 import dev.ramjet.protocol.Frame;
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.Frames;
+import dev.ramjet.server.testing.Garbage;
 import dev.ramjet.server.testing.RawClient;
 import dev.ramjet.server.testing.RawClient.Answer;
 import dev.ramjet.server.testing.Records;
@@ -49,7 +50,8 @@ class RawSocketTest {
     try {
       node.disconnectRawClients();
       Await.until("no buffer is held", () -> node.bufferBytes() == 0);
-      System.gc(); // Netty reports a lost buffer once it is collected and another is allocated.
+      // Netty reports a lost buffer once it is collected and another is allocated.
+      Garbage.collect();
       for (int i = 0; i < 10; i++) {
         assertThat(node.client().get(null, KEY).getInt("n")).isOne();
       }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.ramjet.server.testing.Await;
+import dev.ramjet.server.testing.Garbage;
 import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.Scrape;
 import dev.ramjet.server.testing.TestNode;
@@ -32,7 +33,7 @@ class PrometheusTest {
     node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '16MiB' }]");
     try (Prometheus prometheus = new Prometheus(folder, node.httpAddress())) {
       Scrape.of(node);
-      System.gc(); // The collector's series appear with its first pause after a scrape.
+      Garbage.collect(); // The collector's series appear with its first pause after a scrape.
       prometheus.awaitReady();
       Await.until(
           "it has scraped twice",
