@@ -8,6 +8,7 @@ import dev.ramjet.server.testing.Frames;
 import dev.ramjet.server.testing.Records;
 import dev.ramjet.server.testing.Scrape;
 import dev.ramjet.server.testing.TestCluster;
+import dev.ramjet.server.testing.TestNode;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -61,18 +62,17 @@ class ServerProcessTest {
 
   @Test
   void aSecondProcessCannotUseTheFilesOfTheFirst() {
-    server.start();
-    Records records = new Records(server);
-    records.put(keys("s", 100), 100);
-    Path device = server.dataDir().resolve("test.dat");
+    try (TestNode first = new TestNode()) {
+      first.start();
+      Records records = new Records(first);
+      records.put(keys("s", 100), 100);
 
-    try (ServerProcess second = new ServerProcess()) {
-      second.configure("data-dir = '" + server.dataDir() + "'");
-      second.launch();
+      server.configure("data-dir = '" + first.dataDir() + "'");
+      server.launch();
 
-      assertExit(second, 1, device + ": another process is using it");
+      assertExit(server, 1, first.dataDir().resolve("test.dat") + ": another process is using it");
+      records.verify();
     }
-    records.verify();
   }
 
   @Test

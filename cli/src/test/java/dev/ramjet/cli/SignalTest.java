@@ -1,12 +1,9 @@
 package dev.ramjet.cli;
 
-import static dev.ramjet.server.testing.Records.keys;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.ramjet.server.testing.Await;
 import dev.ramjet.server.testing.InBothIndexModes;
 import dev.ramjet.server.testing.IndexSetup;
-import dev.ramjet.server.testing.Records;
+import dev.ramjet.server.testing.Scrape;
 import dev.ramjet.server.testing.Writers;
 import java.time.Duration;
 import java.util.Random;
@@ -25,20 +22,27 @@ class SignalTest {
 
   @Test
   void everyAcknowledgedWriteOutlastsKillsAndAStopAndNoOtherIsTorn() {
-    // Small enough that the cleaner is at work.
     server.start("threads = 2\n[namespace.test]\ndevices = [{ path = 'a.dat', size = '32MiB' }]");
     Writers writers = new Writers(server);
     Random random = new Random(1);
 
-    for (int round = 0; round < 5; round++) {
-      writers.writeUntil(1000 + random.nextInt(2000), round == 4 ? server::stop : server::kill);
-      if (round == 2) {
-        killWhileStarting(random);
-      }
+    writers.writeUntil(4000, this::killOnceTheCleanerWorks);
+    server.start();
+    writers.verify();
 
-      server.start();
-      writers.verify();
-    }
+    writers.writeUntil(1000, server::kill);
+    killWhileStarting(random);
+    server.start();
+    writers.verify();
+
+    writers.writeUntil(1000, server::stop);
+    server.start();
+    writers.verify();
+  }
+
+  private void killOnceTheCleanerWorks() {
+    Await.until("it cleans", () -> Scrape.of(server).sum("cleaner_copied_bytes_total") > 0);
+    server.kill();
   }
 
   /** The line comes just before recovery. {@code PowerCutTest} strikes at a chosen write of it. */
@@ -50,20 +54,5 @@ class SignalTest {
         () -> server.log().stream().skip(lines).anyMatch(line -> line.contains("shards")));
     LockSupport.parkNanos(Duration.ofMillis(random.nextInt(200)).toNanos());
     server.kill();
-  }
-
-  @Test
-  void aTruncationAndTheWritesJustAfterItOutlastAKill() {
-    server.start();
-    Records records = new Records(server);
-    records.put(keys("a", 5000), 100);
-    records.put(keys("b", 5000), 100);
-
-    records.truncate("a");
-    records.put(keys("a", 5000, 5010), 100);
-    server.killAndRestart();
-
-    records.verify();
-    assertThat(server.figure("sets/test/a", "objects")).isEqualTo(10);
   }
 }

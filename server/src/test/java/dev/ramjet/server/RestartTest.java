@@ -34,7 +34,7 @@ class RestartTest {
 
   @Test
   void removedRecordsStayRemovedAfterTheirSpaceIsReused() {
-    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '64MiB' }]");
+    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '16MiB' }]");
     List<Key> all = keys("s", 10_000);
     for (int version = 0; version < 3; version++) {
       records.put(all, 100);
@@ -43,7 +43,7 @@ class RestartTest {
     List<Key> emptied = everySecond(all, 1).subList(0, 100);
     emptied.forEach(key -> node.client().put(null, key, Bin.asNull(Records.BIN)));
     records.expectGone(emptied);
-    records.churn(128 << 20);
+    records.churn(32 << 20);
 
     node.restart();
     records.verify();
@@ -75,6 +75,20 @@ class RestartTest {
     records.verify();
     restartWithoutIndexFiles();
     records.verify();
+  }
+
+  @Test
+  void aTruncationAndTheWritesJustAfterItOutlastAKill() {
+    node.start();
+    records.put(keys("a", 5000), 100);
+    records.put(keys("b", 5000), 100);
+
+    records.truncate("a");
+    records.put(keys("a", 5000, 5010), 100);
+    node.killAndRestart();
+
+    records.verify();
+    assertThat(node.figure("sets/test/a", "objects")).isEqualTo(10);
   }
 
   @Test
