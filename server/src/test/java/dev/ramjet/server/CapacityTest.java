@@ -88,7 +88,7 @@ class CapacityTest {
   @Test
   void aFullIndexRefusesOnlyNewKeys() {
     node.start(withIndexMemory(1760));
-    List<Key> all = keys("s", 120_000);
+    List<Key> all = keys("s", 200_000);
     assertThat(Set.copyOf(records.tryPut(all, 100))).containsOnly(ResultCode.SERVER_MEM_ERROR);
     List<Key> stored = all.stream().filter(records::holds).toList();
     assertThat(stored.size()).isBetween(95_000, 105_000);

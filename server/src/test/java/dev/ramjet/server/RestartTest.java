@@ -34,7 +34,7 @@ class RestartTest {
 
   @Test
   void removedRecordsStayRemovedAfterTheirSpaceIsReused() {
-    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '16MiB' }]");
+    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '64MiB' }]");
     List<Key> all = keys("s", 10_000);
     for (int version = 0; version < 3; version++) {
       records.put(all, 100);
@@ -43,7 +43,7 @@ class RestartTest {
     List<Key> emptied = everySecond(all, 1).subList(0, 100);
     emptied.forEach(key -> node.client().put(null, key, Bin.asNull(Records.BIN)));
     records.expectGone(emptied);
-    records.churn(32 << 20);
+    records.churn(128 << 20);
 
     node.restart();
     records.verify();
@@ -55,7 +55,7 @@ class RestartTest {
 
   @Test
   void anOlderVersionNeverTakesThePlaceOfAnExpiredOne() {
-    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '16MiB' }]");
+    node.start("[namespace.test]\ndevices = [{ path = 'a.dat', size = '64MiB' }]");
     List<Key> all = keys("s", 1000);
     // Neighbours that stay keep the old versions' segments from being cleaned first.
     for (int i = 0; i < all.size(); i += 100) {
@@ -69,7 +69,7 @@ class RestartTest {
     records.put(all.subList(500, 1000), 100, brief);
     node.clock().advance(Duration.ofSeconds(3));
     records.expectGone(all);
-    records.churn(32 << 20);
+    records.churn(128 << 20);
 
     node.killAndRestart();
     records.verify();
