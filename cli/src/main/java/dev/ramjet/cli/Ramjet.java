@@ -90,14 +90,10 @@ public final class Ramjet {
   private Ramjet() {}
 
   public static void main(String[] args) {
-    // Reading every command's options loads their classes, which the one that runs need not wait
-    // for.
-    List<Class<?>> named =
-        COMMANDS.stream().filter(type -> args.length > 0 && nameOf(type).equals(args[0])).toList();
     // The locale's encoding could turn a record's text into question marks, and System.out hides a
     // failed write.
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-    int status = commandLineOf(named.isEmpty() ? COMMANDS : named).setOut(out).execute(args);
+    int status = commandLine(args).setOut(out).execute(args);
     if (out.checkError() && status == ExitStatus.OK) {
       System.err.println(CheckedLines.COMPLAINT);
       status = ExitStatus.FAILED;
@@ -109,13 +105,12 @@ public final class Ramjet {
     return requireNonNull(command.getAnnotation(Command.class)).name();
   }
 
-  static CommandLine commandLine() {
-    return commandLineOf(COMMANDS);
-  }
-
-  private static CommandLine commandLineOf(List<Class<?>> subcommands) {
+  /** It has only the command that the words name, if any, as each takes time to load. */
+  static CommandLine commandLine(String... args) {
+    List<Class<?>> named =
+        COMMANDS.stream().filter(type -> args.length > 0 && nameOf(type).equals(args[0])).toList();
     var ramjet = new CommandLine(new Ramjet());
-    subcommands.forEach(ramjet::addSubcommand);
+    (named.isEmpty() ? COMMANDS : named).forEach(ramjet::addSubcommand);
     return ramjet
         .setExpandAtFiles(false)
         .setExecutionStrategy(Ramjet::run)

@@ -50,7 +50,7 @@ record BackupTool(Path folder) {
     PrintWriter writer = new PrintWriter(output, true);
     Stream<String> start = Stream.of(command, folder.toString(), "--host=127.0.0.1:" + port);
     int status =
-        Ramjet.commandLine()
+        Ramjet.commandLine(command)
             .setOut(writer)
             .setErr(writer)
             .execute(Stream.concat(start, options).toArray(String[]::new));

@@ -20,7 +20,7 @@ class ClusterToolsTest {
     output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
     String host = "--host=127.0.0.1:" + cluster.node(0).clientAddress().getPort();
-    return Ramjet.commandLine()
+    return Ramjet.commandLine(args)
         .setOut(writer)
         .setErr(writer)
         .execute(Stream.concat(Stream.of(args), Stream.of(host)).toArray(String[]::new));

@@ -13,7 +13,7 @@ record ToolRun(int status, String out, String err) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
-        Ramjet.commandLine()
+        Ramjet.commandLine(args)
             .setOut(new PrintWriter(out))
             .setErr(new PrintWriter(err))
             .execute(args);

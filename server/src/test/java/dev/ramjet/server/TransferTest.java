@@ -183,7 +183,6 @@ class TransferTest {
         .contains("another release");
   }
 
-
   @Test
   void anExportThatCannotReadHasTheToolAskAgainIfAnotherCopyIsInSync() throws IOException {
     try (TestCluster cluster = new TestCluster()) {

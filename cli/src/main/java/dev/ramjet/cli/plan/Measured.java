@@ -7,7 +7,7 @@ import dev.ramjet.storage.index.IndexMode;
  * request at a time on each connection.
  *
  * @param writesASecond of one copy
- * @param keysLoadedASecond by a restart, which uses one core however many there are
+ * @param keysLoadedASecond by a restart on one core; it uses more, but the disk may be the limit
  */
 record Measured(double readsASecond, double writesASecond, double keysLoadedASecond) {
   private static final Measured RAM_INDEX = new Measured(45_000, 40_000, 3_000_000);

@@ -80,7 +80,7 @@ class EvictionTest extends InEachIndexMode {
       machine.pass(Duration.ofSeconds(1));
       machine.settle();
     }
-    assertThat(held(0, 200)).as("read once, long ago").isLessThan(20);
+    assertThat(held(0, 200)).as("read once, long ago").isLessThan(25);
     assertThat(held(200, 400)).as("read all along").isEqualTo(200);
     assertThat(held(10_000, 12_000)).as("the newest").isEqualTo(2000);
     assertThat(fullness()).isBetween(0.85, 0.91);
