@@ -326,7 +326,7 @@ final class CatchUp implements AutoCloseable {
     for (Part part : partsIn(Follower.State.FILLING)) {
       if (floor.isAfter(part.mark) && !isStillInSync(part)) {
         primaries.requireCopy(part.follower);
-      } else if (part.follower.bookmark != null) {
+      } else if (part.follower.bookmark != null && !isStillInSync(part)) {
         part.follower.state = Follower.State.COPYING;
       } else {
         part.follower.onAllSent(sequence, shard.nowNanos());

@@ -7,6 +7,7 @@ import dev.ramjet.storage.format.RecordKind;
 import dev.ramjet.storage.format.StoredRecord;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.lang.foreign.MemorySegment;
 import org.agrona.DirectBuffer;
 import org.agrona.UnsafeApi;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * longer than its record.
  */
 public final class RecordView implements AutoCloseable {
-  /** To wrap memory in a buffer allocates, and takes about as long as copying this much. */
-  private static final int MOST_COPIED_BYTES = 4 << 10;
+  /** To wrap memory in a buffer allocates, so smaller bodies are copied. */
+  private static final int MOST_COPIED_BYTES = 16 << 10;
 
   private final ScratchBuffer stored = new ScratchBuffer();
   private final CurrentRecord current = new CurrentRecord();
@@ -41,13 +42,19 @@ public final class RecordView implements AutoCloseable {
     if (label.kind() == RecordKind.DAMAGED) {
       current.withoutBody();
     } else if (body.capacity() > MOST_COPIED_BYTES && body.byteArray() == null) {
-      current.withBody(
-          Unpooled.wrappedBuffer(body.addressOffset(), body.capacity(), false), 0, body.capacity());
+      current.withBody(wrap(body), 0, body.capacity());
     } else {
       append(body, copy);
       current.withBody(copy, set.capacity(), body.capacity());
     }
     return current;
+  }
+
+  private static ByteBuf wrap(DirectBuffer offHeap) {
+    return Unpooled.wrappedBuffer(
+        MemorySegment.ofAddress(offHeap.addressOffset())
+            .reinterpret(offHeap.capacity())
+            .asByteBuffer());
   }
 
   private static void append(DirectBuffer from, ByteBuf to) {

@@ -12,9 +12,9 @@ public final class IndexMerger {
   }
 
   /**
-   * Writes out the entries of the range that starts at {@code fromTag}. A index.isFlash() index
-   * reads them from there afterwards, and forgets their changes. Returns the tag to go on from,
-   * which is the same if it has only cut the range down.
+   * Writes out the entries of the range that starts at {@code fromTag}. A flash index reads them
+   * from there afterwards, and forgets their changes. Returns the tag to go on from, which is the
+   * same if it has only cut the range down.
    *
    * @param slice the whole stored range
    * @param keep picks the expired entries that must stay
