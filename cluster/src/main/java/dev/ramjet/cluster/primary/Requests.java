@@ -190,7 +190,6 @@ final class Requests {
       if (lacksCopies) {
         change.cancel();
       } else if (change.isWanted()) {
-
         of.limitToRoomOfFollowers(change);
       }
     }
