@@ -225,8 +225,7 @@ class UsersTest {
     for (Key key : Records.keys("ordered", 10)) {
       scanner.send(Frames.putWithKey(key, new Bin("v", 1))).read();
     }
-    BitSet all = new BitSet();
-    all.set(0, Partitions.COUNT);
+    BitSet all = Partitions.all();
     byte[] scan =
         message(out ->
             ScanWriter.reading(out, "test".getBytes(UTF_8), "ordered".getBytes(UTF_8), 0)

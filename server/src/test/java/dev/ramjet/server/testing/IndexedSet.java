@@ -190,8 +190,7 @@ public final class IndexedSet {
   }
 
   private List<Long> scanInOrder(long from, long limit) {
-    BitSet all = new BitSet();
-    all.set(0, Partitions.COUNT);
+    BitSet all = Partitions.all();
     byte[] key = ByteBuffer.allocate(9).put((byte) ValueType.INTEGER).putLong(from).array();
     ByteBuf body = Unpooled.buffer();
     ScanWriter.reading(body, "test".getBytes(UTF_8), SET.getBytes(UTF_8), 0)

@@ -73,7 +73,7 @@ final class Range extends Tags {
   }
 
   int size() {
-    return length - holes + additionCount;
+    return slots() - holes;
   }
 
   /** Whether it has an entry or a hole with this tag. */
@@ -169,7 +169,7 @@ final class Range extends Tags {
 
   /** Makes holes of the entries that the filter picks. */
   void punchIf(EntryFilter filter) {
-    for (int i = 0; i < length + additionCount; i++) {
+    for (int i = 0; i < slots(); i++) {
       long slot = i < length ? slot(i) : addition(i - length);
       if (placeAt(slot) != HOLE && filter.test(keyAt(slot), placeAt(slot))) {
         punch(slot);
@@ -178,14 +178,14 @@ final class Range extends Tags {
   }
 
   void closeHolesIfMany() {
-    if (holes > (length + additionCount) / 16) {
+    if (holes > slots() / 16) {
       dropIf((key, place) -> place == HOLE);
     }
   }
 
   /** Closes up the entries and holes that the filter picks. */
   void dropIf(EntryFilter filter) {
-    int before = length + additionCount;
+    int before = slots();
     holes = 0;
     int kept = 0;
     for (int i = 0; i < length; i++) {
@@ -199,7 +199,7 @@ final class Range extends Tags {
     }
     additionCount = kept;
     releaseIdleAdditions();
-    pool.countSlots(length + additionCount - before);
+    pool.countSlots(slots() - before);
   }
 
   private int keepUnless(EntryFilter filter, long slot, long newSlot) {
@@ -237,7 +237,7 @@ final class Range extends Tags {
   /** Merges from the back, so that it needs no second array and appending moves nothing. */
   private void mergeAdditions() {
     int old = length - 1;
-    resize(length + additionCount);
+    resize(slots());
     int to = length - 1;
     for (int added = additionCount - 1; added >= 0; added--) {
       long tag = tagAt(addition(added));

@@ -107,14 +107,7 @@ final class IndexLoader {
             Pieces.Piece piece = pieces.get(number);
             if (lanes.of(piece.partition()) == lane) {
               progress.report(step, halvesDone.getAndIncrement(), halves);
-              int incarnation = restoreMark(piece.partition(), tail.census(), stored);
-              scratch
-                  .changes()
-                  .read(
-                      piece,
-                      labels.first(number),
-                      tail.census().firstTruncation(piece.partition()),
-                      incarnation);
+              readTail(piece, labels.first(number), tail.census(), stored, scratch.changes());
               load(piece, checkpoint, scratch);
             }
           }
@@ -129,6 +122,16 @@ final class IndexLoader {
                   Math.ceilDiv(memory.bytesNeededFor(keys.get()), 1 << 20),
                   memory.isFlash() ? "" : ", or index = \"flash\""));
     }
+  }
+
+  private void readTail(
+      Pieces.Piece piece,
+      long firstLabel,
+      TailCensus census,
+      @Nullable PartitionTable stored,
+      PartitionTail into) {
+    int incarnation = restoreMark(piece.partition(), census, stored);
+    into.read(piece, firstLabel, census.firstTruncation(piece.partition()), incarnation);
   }
 
   /** Returns the partition's incarnation. */

@@ -134,14 +134,11 @@ public final class SegmentSurvey implements AutoCloseable {
 
   private void probeAll(List<Segment> segments, Executor readers) throws IOException {
     int each = Math.ceilDiv(segments.size(), PARALLEL_READERS);
+    int parts = segments.isEmpty() ? 0 : Math.ceilDiv(segments.size(), each);
     SideBySide.run(
-        PARALLEL_READERS,
+        parts,
         readers,
-        part ->
-            probe(
-                segments.subList(
-                    Math.min(segments.size(), part * each),
-                    Math.min(segments.size(), (part + 1) * each))));
+        part -> probe(segments.subList(part * each, Math.min(segments.size(), (part + 1) * each))));
   }
 
   private void probe(List<Segment> segments) throws IOException {
@@ -300,9 +297,9 @@ public final class SegmentSurvey implements AutoCloseable {
       int length = SegmentTrailer.footerBytes(entry.getValue().lengthBytes());
       segment.device().write(endOf(segment) - length, entry.getValue().footer(), 0, length);
     }
+    // Writing mends a block, so the loss is accepted only once.
     try (NativeBuffer zeroes = NativeBuffer.zeroed(BLOCK_BYTES)) {
-      for (Segment segment :
-          headless) { // Writing mends a block, so the loss is accepted only once.
+      for (Segment segment : headless) {
         segment.device().write(segment.position(), zeroes, 0, BLOCK_BYTES);
       }
     }
